@@ -1,0 +1,20 @@
+"""Table and column lineage across warehouse connections.
+
+The names here are the public Python API. Each is imported on first use, so that `analyze` loads no
+Dagster and the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "analyze": "lineage_assets.sql.analysis",
+    "LineageError": "lineage_assets.model.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,113 @@
+"""What a crawl finds. Names are spelled as the system stores them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lineage_assets.model.names import Defaults, TableName
+from lineage_assets.model.problems import Problem
+
+
+class Column(NamedTuple):
+    name: str
+    type: str = ""
+    hidden: bool = False
+    """Left out of `*` and of an insert by position, like ClickHouse's MATERIALIZED columns."""
+
+
+class Remote(NamedTuple):
+    """Where a local name leads. `name.server` is a key of `Crawl.servers`, or None for the same server."""
+
+    name: TableName
+    columns: tuple[tuple[str, str], ...] = ()
+    """(local, remote) for the columns whose names differ."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: TableName
+    columns: tuple[Column, ...] = ()
+    """In ordinal order; empty when they are not known."""
+    kind: str = "table"
+    """table, view, materialized_view, external, foreign, or the system's own word in lower case."""
+    definition: str | None = None
+    """A view's query, or its whole CREATE statement."""
+    defaults: Defaults | None = None
+    """What completes the names in the definition, when that is not the view's own database and schema."""
+    mirrors: Remote | None = None
+    """The table that a foreign table, or an engine such as Distributed, shows. It becomes a link edge."""
+    location: str | None = None
+    """The storage address of an external table."""
+    ignore_case: bool = False
+    """The name matches in any case, although the dialect's names usually do not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Routine:
+    name: TableName
+    kind: str
+    """procedure (packages, tasks and triggers too) or function."""
+    definition: str
+    """The whole CREATE statement where the system gives one, else the body. SQL only."""
+
+
+class Server(NamedTuple):
+    """A linked server, database link or foreign server, as far as the catalog describes it."""
+
+    host: str | None = None
+    port: int | None = None
+    database: str | None = None
+    schema: str | None = None
+
+
+class Redirect(NamedTuple):
+    """A name that stands for another and is no end of an edge: a synonym, a partition, a resource link.
+
+    With an empty `table` on both sides it covers a schema (a linked dataset), and with no `schema`
+    either, a database (a share). Oracle's public synonyms have the schema PUBLIC.
+    """
+
+    name: TableName
+    to: TableName
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """A dbt node that builds `target`: from `sql` when it is compiled, else from `depends_on` alone."""
+
+    id: str
+    target: TableName
+    sql: str | None
+    dialect: str
+    depends_on: tuple[TableName, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    """A dashboard or application that reads tables."""
+
+    name: str
+    depends_on: tuple[TableName, ...]
+    description: str = ""
+
+
+class Annotation(NamedTuple):
+    """What people wrote about a table, or about one of its columns."""
+
+    table: TableName
+    column: str | None
+    description: str
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Crawl:
+    tables: list[Table] = field(default_factory=list)
+    routines: list[Routine] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+    servers: dict[str, Server] = field(default_factory=dict)
+    address: Server | None = None
+    """Where this connection itself is, so that other connections' servers can be matched to it."""
+    models: list[Model] = field(default_factory=list)
+    exposures: list[Exposure] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)

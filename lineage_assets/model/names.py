@@ -1,0 +1,34 @@
+"""Names of tables, and the defaults that complete them."""
+
+from hashlib import blake2b
+from typing import NamedTuple
+
+
+class TableName(NamedTuple):
+    """A table, view or routine, without quotes.
+
+    A level that the system lacks is None: MySQL, ClickHouse and Oracle have no `database`, and their
+    first name part is the `schema`. `server` is a linked server, a database link or an external connection.
+    """
+
+    database: str | None
+    schema: str | None
+    table: str
+    server: str | None = None
+
+    def __str__(self) -> str:
+        return ".".join(part for part in (self.server, self.database, self.schema, self.table) if part)
+
+
+class Defaults(NamedTuple):
+    """What completes a short name. `search_path` is empty unless the SQL has set one."""
+
+    database: str | None = None
+    schema: str | None = None
+    search_path: tuple[str, ...] = ()
+
+
+def node_id(connection: str | None, name: TableName) -> int:
+    """The stable number of a connection's table, or of an unresolved name when `connection` is None."""
+    text = "\0".join(part or "" for part in (connection, name.server, name.database, name.schema, name.table))
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> 1

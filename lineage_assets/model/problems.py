@@ -1,0 +1,41 @@
+"""What could not be turned into lineage, and why."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Reason(StrEnum):
+    UNKNOWN_TABLE = "unknown_table"
+    OUT_OF_SCOPE = "out_of_scope"
+    NOT_CRAWLED = "not_crawled"
+    NOT_MINED = "not_mined"
+    UNKNOWN_COLUMN = "unknown_column"
+    AMBIGUOUS_COLUMN = "ambiguous_column"
+    UNKNOWN_SCHEMA = "unknown_schema"
+    COLUMN_MISMATCH = "column_mismatch"
+    UNKNOWN_ROUTINE = "unknown_routine"
+    UNSUPPORTED = "unsupported"
+    PARSE_ERROR = "parse_error"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too_large"
+    DYNAMIC_SQL = "dynamic_sql"
+    TRUNCATED_TEXT = "truncated_text"
+    HIDDEN_TEXT = "hidden_text"
+    BAD_ROW = "bad_row"
+    OUT_OF_RANGE = "out_of_range"
+    CRAWL_WARNING = "crawl_warning"
+    CRAWL_HELD = "crawl_held"
+    NO_COMPILED_SQL = "no_compiled_sql"
+    AMBIGUOUS_LINK = "ambiguous_link"
+    STALE_EDIT = "stale_edit"
+
+
+class Problem(NamedTuple):
+    """`reference` names the table, column, file line or construct; `hint` gives the cause and the mend.
+
+    Neither may hold a data literal or a credential.
+    """
+
+    reason: Reason
+    reference: str
+    hint: str

@@ -1,0 +1,1 @@
+"""From SQL text to an outline, and from outlines and schemas to column flow. Pure: no store, no I/O."""

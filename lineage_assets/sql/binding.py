@@ -1,0 +1,59 @@
+"""What the binder is given: statements to bind, and a catalog to ask."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from lineage_assets.model.catalog import Column
+from lineage_assets.model.names import Defaults, TableName
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.outline import Outline
+
+
+class Step(NamedTuple):
+    """An outline in the place where it ran, or where it is defined."""
+
+    outline: Outline
+    defaults: Defaults
+    destination: TableName | None = None
+    """The table that the last plain query fills: a job's destination, a view, a dbt model."""
+    by_position: bool = False
+    """The destination's catalog columns name the query's columns in order, as for a crawled view."""
+
+
+class KnownTable(NamedTuple):
+    name: TableName
+    """As the flow will spell it."""
+    columns: Sequence[Column]
+    """Empty when the table is known and its columns are not."""
+
+
+class KnownRoutine(NamedTuple):
+    name: TableName
+    body: Step
+
+
+class RemoteServer(NamedTuple):
+    dialect: str
+    defaults: Defaults
+
+
+class Catalog(Protocol):
+    """Names that are asked are complete and folded. The catalog decides whether letter case matters."""
+
+    def table(self, name: TableName) -> KnownTable | None:
+        """Asked for each candidate of the search path in turn."""
+
+    def tables_starting_with(self, prefix: TableName) -> Sequence[KnownTable]:
+        """The tables behind a wildcard; `prefix.table` is the name without its star."""
+
+    def routine(self, name: TableName) -> KnownRoutine | None:
+        """A procedure or SQL function whose body is followed at a call."""
+
+    def server(self, name: str) -> RemoteServer | None:
+        """Where the text of an EXTERNAL_QUERY or OPENQUERY runs. Its tables get `server=name`."""
+
+    def is_work_table(self, name: TableName) -> bool:
+        """Whether writes to this name are held and traced through, as for a temp table."""

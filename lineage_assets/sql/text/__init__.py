@@ -1,0 +1,1 @@
+"""SQL as text, before any parser: tokens, masking, fingerprints, splitting and repair."""

@@ -1,0 +1,94 @@
+"""The flat sequence that a script or routine is lowered to. Control flow is gone: every branch runs.
+
+Names are text as written, quotes included. A piece holds only what the parser or the binder can use.
+"""
+
+from typing import NamedTuple
+
+from lineage_assets.model.problems import Problem
+
+
+class Sql(NamedTuple):
+    """One plain statement, repaired so that sqlglot can read it."""
+
+    text: str
+
+
+class Declare(NamedTuple):
+    """Scalar variables or parameters come into scope, with no source yet."""
+
+    names: tuple[str, ...]
+
+
+class Assign(NamedTuple):
+    """Variables take the columns of `query` by position. `SET x = e` is `Assign(("x",), "SELECT e")`."""
+
+    names: tuple[str, ...]
+    query: str
+
+
+class Hold(NamedTuple):
+    """A cursor, record, collection or result set takes the rows of `query`.
+
+    It can then be read as a table (`FETCH c INTO a, b` is `Assign(("a", "b"), "SELECT * FROM c")`) and
+    as a record (`r.x`, `rows(i).x`).
+    """
+
+    name: str
+    query: str
+
+
+class Call(NamedTuple):
+    """A procedure is called. Arguments are SQL expressions; `into` is the table of INSERT ... EXEC."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+    into: str | None = None
+
+
+class Use(NamedTuple):
+    """USE or SET search_path. What is None stays as it was."""
+
+    database: str | None = None
+    schema: str | None = None
+    search_path: tuple[str, ...] | None = None
+
+
+class Rename(NamedTuple):
+    old: str
+    new: str
+
+
+class Swap(NamedTuple):
+    """Two tables exchange their rows, or those of one partition."""
+
+    first: str
+    second: str
+
+
+class Drop(NamedTuple):
+    name: str
+
+
+class Branch(NamedTuple):
+    """Pieces that may run any number of times: an arm of IF or CASE, a loop, a handler."""
+
+    pieces: tuple["Piece", ...]
+    repeats: bool = False
+
+
+class Definition(NamedTuple):
+    """A procedure, task, trigger, anonymous block, or one member of a package."""
+
+    name: str | None
+    parameters: tuple[str, ...]
+    pieces: tuple["Piece", ...]
+
+
+class Lost(NamedTuple):
+    """Text that cannot be analysed, such as SQL built at run time."""
+
+    problem: Problem
+
+
+Piece = Sql | Declare | Assign | Hold | Call | Use | Rename | Swap | Drop | Branch | Definition | Lost
