@@ -1,0 +1,107 @@
+"""The command group. A command's module is imported only when it runs."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lineage_assets.cli.terminal import printable
+from lineage_assets.model.errors import LineageError
+
+# name: (module, summary). The module holds a click command named `<name>_command`.
+COMMANDS = {
+    "init": ("init", "Write a starter configuration and Dagster workspace."),
+    "check": ("check", "Try each connection and say what it can see."),
+    "run": ("run", "Crawl, mine and resolve, then publish the graph."),
+    "status": ("status", "Show each connection's last crawl, resume point and error."),
+    "serve": ("serve", "Start the lineage explorer."),
+    "upstream": ("walk", "Show where a table or column comes from."),
+    "downstream": ("walk", "Show what a table or column feeds."),
+    "explain": ("explain", "Say why an edge exists, or why it does not."),
+    "impact": ("impact", "Show what breaks if a table or column changes."),
+    "problems": ("problems", "List what could not be resolved, with the mends."),
+    "diff": ("diff", "Show what changed between two days."),
+    "export": ("export", "Write the graph for another tool."),
+    "edge": ("edge", "Add, remove, hide and list edges by hand."),
+    "links": ("links", "Preview what the link rules match."),
+    "parse": ("parse", "Show the lineage of one SQL script."),
+    "ingest": ("collate", "Run a Collate or OpenMetadata workflow file."),
+    "convert": ("collate", "Turn Collate workflow files into one lineage.yaml."),
+    "backup": ("upkeep", "Make a consistent copy of the store."),
+    "compact": ("upkeep", "Roll up old executions and shrink the store."),
+}
+_DEBUG = "lineage_assets.debug"
+
+
+def _turn_on_debug(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        context.meta[_DEBUG] = True
+        logging.basicConfig(format="%(asctime)s %(name)s %(message)s")
+        logging.getLogger("lineage_assets").setLevel(logging.DEBUG)
+
+
+def _with_debug(command: click.Command) -> click.Command:
+    if not any(parameter.name == "debug" for parameter in command.params):
+        help_text = "Log each step, and show tracebacks."
+        command.params.append(
+            click.Option(["--debug"], is_flag=True, expose_value=False, callback=_turn_on_debug, help=help_text)
+        )
+    if isinstance(command, click.Group):
+        for child in command.commands.values():
+            _with_debug(child)
+    return command
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"lineage_assets.cli.{COMMANDS[cmd_name][0]}")
+        return _with_debug(getattr(module, f"{cmd_name.replace('-', '_')}_command"))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except Exception as error:
+            if ctx.meta.get(_DEBUG):
+                raise
+            click.echo(f"error: {printable(_describe(error), lines=True)}", err=True)
+            ctx.exit(error.exit_code if isinstance(error, LineageError) else 1)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, LineageError):
+        return str(error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return f"{type(error).__name__}: {error}\nRun again with --debug to see the traceback."
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="lineage-assets")
+def app() -> None:
+    """Table and column lineage across warehouse connections.
+
+    \b
+    With no lineage.yaml at hand, every command works on a demo estate:
+      lineage-assets run
+      lineage-assets serve
+    """
+
+
+_with_debug(app)

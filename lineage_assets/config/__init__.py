@@ -1,0 +1,1 @@
+"""Validated settings: our own file, and Collate's workflow files."""

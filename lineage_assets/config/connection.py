@@ -1,0 +1,108 @@
+"""The options that every connection has. Each connector's subclass adds its own keys for going live."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt
+
+from lineage_assets.config.fields import (
+    Cron,
+    FilePath,
+    FilterPattern,
+    Regexes,
+    Settings,
+    Texts,
+    TimeZone,
+    one_or_many,
+)
+
+WORK_TABLE_PATTERNS = (
+    r".*__dbt_(tmp|backup)",
+    r"snowpark_temp_(table|view)_",
+    r".*_(airbyte_tmp|ab_soft_reset)$",
+    r"_airbyte_tmp_",
+)
+
+
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+class DbtProject(Settings):
+    manifest_path: FilePath = Field(description="The project's manifest.json.")
+    catalog_path: FilePath | None = Field(None, description="Its catalog.json, for the columns.")
+
+
+class Connection(Settings):
+    connector: str = Field(description="The kind of system.")
+    catalog_path: FilePath | None = Field(None, description="A folder of exported catalog files.")
+    query_log_file_path: FilePath | None = Field(None, description="An exported log: a file, folder or glob.")
+    dbt: Annotated[tuple[DbtProject, ...], BeforeValidator(one_or_many)] = Field(
+        (), description="dbt projects that build tables here."
+    )
+    query_log_duration: PositiveInt | None = Field(None, description="Days to look back on a first run.")
+    result_limit: PositiveInt | None = Field(
+        None, description="Log rows that a run may take; the next run goes on from there."
+    )
+    parsing_timeout_limit: PositiveFloat = Field(300, description="Seconds for one statement.")
+    query_parser_type: Annotated[
+        Literal["auto", "sqlglot", "sqlfluff", "sqlparse"], BeforeValidator(_lower)
+    ] = Field("auto", description="`auto` tries sqlglot, then sqlfluff, then sqlparse.")
+    filter_condition: str | None = Field(
+        None, description="SQL condition over the history's own column names; rows that meet it are kept."
+    )
+    threads: PositiveInt | None = Field(None, description="Parallel workers; the cores by default.")
+    process_view_lineage: bool = Field(True, description="Read lineage from view definitions.")
+    process_query_lineage: bool = Field(True, description="Read lineage from the query history.")
+    process_stored_procedure_lineage: bool = Field(True, description="Read lineage from procedure bodies.")
+    override_view_lineage: bool = Field(False, description="Hide all edges into a view but its definition's.")
+    process_cross_database_lineage: bool = Field(
+        False, description="Outside a workflow, also search `cross_database_service_names`."
+    )
+    cross_database_service_names: Texts = Field((), description='Connection names; "*" is all of them.')
+    enable_temp_table_lineage: bool = Field(True, description="Join flows across log rows by work tables.")
+    work_table_patterns: Regexes = Field(
+        WORK_TABLE_PATTERNS, description="Uncrawled tables to trace through; dbt's and loaders' by default."
+    )
+    incremental_lineage_processing: bool = Field(True, description="False: process everything again.")
+    database_filter_pattern: FilterPattern = Field(FilterPattern(), description="Databases to crawl.")
+    schema_filter_pattern: FilterPattern = Field(FilterPattern(), description="Schemas that edges may touch.")
+    table_filter_pattern: FilterPattern = Field(FilterPattern(), description="Tables that edges may touch.")
+    stored_procedure_filter_pattern: FilterPattern = Field(FilterPattern(), description="Procedures to read.")
+    default_database: str | None = Field(None, description="For log rows that name no database.")
+    default_schema: str | None = Field(None, description="For log rows that name no schema.")
+    database_aliases: dict[str, str] = Field(
+        {}, description="`[server.]database` as this connection's SQL has it: `[connection/]database`."
+    )
+    remote_servers: dict[str, str] = Field(
+        {},
+        description="A linked server, database link or EXTERNAL_QUERY connection: `connection[/database]`.",
+    )
+    namespace: str | None = Field(None, description="The OpenLineage namespace of this connection's tables.")
+    schedule: Cron | None = Field(None, description="When to crawl and mine this connection by itself.")
+    timezone: TimeZone = Field("UTC", description="The time zone of `schedule`.")
+    enable_debug_log: bool = Field(False, description="Log each step of this connection.")
+
+    @property
+    def sql_dialect(self) -> str:
+        return self.connector
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the connector's own keys name a system to connect to."""
+        return False
+
+    @property
+    def has_catalog(self) -> bool:
+        return self.catalog_path is not None or self.is_live
+
+    @property
+    def has_history(self) -> bool:
+        return self.process_query_lineage and (self.query_log_file_path is not None or self.is_live)
+
+
+class Generic(Connection):
+    dialect: str = Field("", description="One of sqlglot's dialects; standard SQL by default.")
+
+    @property
+    def sql_dialect(self) -> str:
+        return self.dialect.lower()

@@ -1,0 +1,102 @@
+"""The base of all settings, and the kinds of value that several of them share."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import regex
+from cronsim import CronSim, CronSimError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+from lineage_assets.model.errors import ConfigError
+
+REGEX_SECONDS = 1.0
+_CRON_NICKNAMES = ("@hourly", "@daily", "@weekly", "@monthly")
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, hide_input_in_errors=True, coerce_numbers_to_str=True, defer_build=True
+    )
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return folder / path.expanduser()
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        mend = "Write `.*` for any text, and a backslash before a bracket or dot that is meant as such."
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}. {mend}") from None
+    return pattern
+
+
+def _is_cron(text: str) -> str:
+    if text in _CRON_NICKNAMES:
+        return text
+    try:
+        if len(text.split()) != 5:
+            raise CronSimError("it needs five fields")
+        CronSim(text, datetime.min)
+    except CronSimError as error:
+        mend = 'Write minute, hour, day, month and weekday, such as "0 3 * * *".'
+        raise ValueError(f"{text!r} is not a cron string: {str(error).lower()}. {mend}") from None
+    return text
+
+
+def _is_time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone. Write an IANA name, such as Europe/Paris.") from None
+    return name
+
+
+def _is_name(name: str) -> str:
+    if not regex.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*", name):
+        raise ValueError("a name becomes an asset key, so use only letters, digits, `_`, `-` and `.`.")
+    return name
+
+
+def one_or_many(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+FilePath = Annotated[Path, AfterValidator(_beside_the_file)]
+Regex = Annotated[str, AfterValidator(_compiles)]
+Cron = Annotated[str, AfterValidator(_is_cron)]
+TimeZone = Annotated[str, AfterValidator(_is_time_zone)]
+Name = Annotated[str, AfterValidator(_is_name)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
+Regexes = Annotated[tuple[Regex, ...], BeforeValidator(one_or_many)]
+
+
+def matches(patterns: tuple[str, ...], name: str) -> bool:
+    """Whether some pattern matches the start of `name`, in any case."""
+    for pattern in patterns:
+        try:
+            if regex.match(pattern, name, regex.IGNORECASE, timeout=REGEX_SECONDS):
+                return True
+        except TimeoutError:
+            raise ConfigError(
+                f"the pattern {pattern!r} took over {REGEX_SECONDS:g} s on the name {name!r}. "
+                "Remove its nested repetition."
+            ) from None
+    return False
+
+
+class FilterPattern(Settings):
+    """Matched as Collate does: from the start of the bare name, in any case, and an exclude wins."""
+
+    includes: Regexes = Field((), description="Keep only names that match one of these.")
+    excludes: Regexes = Field((), description="Leave out names that match one of these.")
+
+    def allows(self, name: str | None) -> bool:
+        """A level that the system lacks is never filtered."""
+        if name is None:
+            return True
+        return not matches(self.excludes, name) and (not self.includes or matches(self.includes, name))

@@ -1,0 +1,149 @@
+"""The whole configuration, and who sees whom in it (rules 3 and 6)."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, PositiveInt, SerializeAsAny, model_validator
+
+from lineage_assets.config import clouds, servers
+from lineage_assets.config.connection import Connection, Generic
+from lineage_assets.config.fields import Cron, Name, Settings, Texts, TimeZone
+from lineage_assets.config.links import Link
+from lineage_assets.config.locate import DEFAULT_STORE
+from lineage_assets.config.operations import Checks
+from lineage_assets.config.tags import Tag
+
+CONNECTORS: dict[str, type[Connection]] = {
+    "bigquery": clouds.BigQuery,
+    "snowflake": clouds.Snowflake,
+    "redshift": servers.Redshift,
+    "mssql": servers.SqlServer,
+    "clickhouse": servers.ClickHouse,
+    "postgres": servers.Postgres,
+    "databricks": clouds.Databricks,
+    "athena": clouds.Athena,
+    "mysql": servers.MySql,
+    "oracle": servers.Oracle,
+    "generic": Generic,
+}
+
+
+def suggestion(word: object, known: Iterable[str]) -> str:
+    choices = sorted(known)
+    if near := get_close_matches(str(word).lower(), choices, n=1):
+        return f"Did you mean `{near[0]}`?"
+    return f"Choose from: {', '.join(choices[:40])}{', ...' if len(choices) > 40 else ''}."
+
+
+class Workflow(Settings):
+    connector: str = Field(description="The connector that all of its connections have.")
+    connections: Texts = Field(min_length=1, description="The connections that see each other's tables.")
+    schedule: Cron | None = Field(None, description="When to run it.")
+    timezone: TimeZone = Field("UTC", description="The time zone of `schedule`.")
+
+
+class Config(Settings):
+    store: Path = Field(Path(DEFAULT_STORE), description="The published file, which users may query.")
+    edits: Path = Field(Path("lineage-edits.yaml"), description="The file of edges added or hidden by hand.")
+    start_date: date = Field(description="The first partition, UTC.")
+    end_date: date | None = Field(None, description="The last day of an archive that no longer grows.")
+    partitions: Literal["daily", "monthly"] = Field("daily", description="The size of a partition.")
+    max_edge_age_days: PositiveInt | None = Field(
+        None, description="Retire a query edge that has not run for this many days."
+    )
+    retention_days: PositiveInt | None = Field(
+        None, description="Roll executions older than this up by statement and day."
+    )
+    dask_scheduler: str | None = Field(None, description="Parse and bind on this dask.distributed cluster.")
+    explorer_url: str = Field("http://127.0.0.1:8765", description="Where Dagster's links to the explorer go.")
+    checks: Checks = Field(Checks(), description="Thresholds of the asset checks.")
+    connections: dict[Name, SerializeAsAny[Connection]] = Field(min_length=1, description="By name.")
+    workflows: dict[Name, Workflow] = Field({}, description="Groups of connections with lineage across them.")
+    links: tuple[Link, ...] = Field((), description="Rules that link tables of two connections by name.")
+    tags: dict[str, Tag] = Field({}, description="Sensitive-data tags, by name.")
+
+    @property
+    def last_day(self) -> date:
+        today = datetime.now(UTC).date()
+        return min(self.end_date or today, today)
+
+    def workflows_of(self, connection: str) -> list[str]:
+        return sorted(name for name, workflow in self.workflows.items() if connection in workflow.connections)
+
+    def owners(self, connection: str) -> list[str]:
+        """The names of the lineage assets that hold the edges of this connection's statements."""
+        return self.workflows_of(connection) or [connection]
+
+    def lineages(self) -> dict[str, tuple[str, ...]]:
+        """Each lineage asset's name, with the connections whose statements it resolves."""
+        grouped = {name: tuple(dict.fromkeys(w.connections)) for name, w in self.workflows.items()}
+        members = {member for group in grouped.values() for member in group}
+        return grouped | {name: (name,) for name in self.connections if name not in members}
+
+    def scopes(self, connection: str) -> list[frozenset[str]]:
+        """The sets of connections in which this connection's statements are resolved."""
+        if workflows := self.workflows_of(connection):
+            return [frozenset(self.workflows[name].connections) for name in workflows]
+        options = self.connections[connection]
+        services = options.cross_database_service_names if options.process_cross_database_lineage else ()
+        return [frozenset(self.connections if "*" in services else (connection, *services))]
+
+    def inputs(self, lineage: str) -> list[str]:
+        """The connections whose crawls decide a lineage asset: its members, their services and aliases."""
+        members = self.lineages()[lineage]
+        found = set(members) if lineage in self.workflows else set(self.scopes(lineage)[0])
+        return sorted(found.union(*(_pinned(self.connections[member]).values() for member in members)))
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        faults = [*self._date_faults(), *self._workflow_faults(), *self._reference_faults()]
+        if faults:
+            raise ValueError("\n".join(faults))
+        return self
+
+    def _date_faults(self) -> Iterable[str]:
+        if self.end_date and self.end_date < self.start_date:
+            yield f"end_date: {self.end_date} is before start_date. Move one of them."
+        elif self.start_date > self.last_day:
+            yield f"start_date: {self.start_date} is in the future (UTC). Choose today or an earlier day."
+
+    def _workflow_faults(self) -> Iterable[str]:
+        for name, workflow in self.workflows.items():
+            if name in self.connections:
+                yield f"workflows.{name}: a connection has the same name. Rename one of them."
+            if workflow.connector not in CONNECTORS:
+                mend = suggestion(workflow.connector, CONNECTORS)
+                yield f"workflows.{name}.connector: unknown connector `{workflow.connector}`. {mend}"
+                continue
+            for member in workflow.connections:
+                if (found := self.connections.get(member)) and found.connector != workflow.connector:
+                    yield (
+                        f"workflows.{name}.connections: `{member}` has the connector {found.connector}, but "
+                        f"the workflow has {workflow.connector}. Put it in a workflow of its own, and join "
+                        "the two with `links` or `database_aliases`."
+                    )
+
+    def _reference_faults(self) -> Iterable[str]:
+        named = [(f"workflows.{n}.connections", c) for n, w in self.workflows.items() for c in w.connections]
+        for name, options in self.connections.items():
+            place = f"connections.{name}"
+            services = (service for service in options.cross_database_service_names if service != "*")
+            named += [(f"{place}.cross_database_service_names", service) for service in services]
+            named += [(f"{place}.{key}", pinned) for key, pinned in _pinned(options).items()]
+        for link in self.links:
+            named += [(f"links.{link.name}", side.connection) for side in (link.source, link.target)]
+            if sum(other.name == link.name for other in self.links) > 1:
+                yield f"links.{link.name}: two rules have this name. Rename one of them."
+        for place, name in named:
+            if name not in self.connections:
+                yield f"{place}: there is no connection `{name}`. {suggestion(name, self.connections)}"
+
+
+def _pinned(options: Connection) -> dict[str, str]:
+    """The other connections that aliases and remote servers name, by the key that names them."""
+    aliases = options.database_aliases.items()
+    pinned = {f"database_aliases.{key}": to.partition("/")[0] for key, to in aliases if "/" in to}
+    return pinned | {f"remote_servers.{k}": to.partition("/")[0] for k, to in options.remote_servers.items()}

@@ -1,0 +1,1 @@
+"""Crawlers and miners of live systems, each on its own optional driver."""

@@ -1,0 +1,77 @@
+"""What the pipeline asks of a source. A source sees its own connection's settings and nothing else."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple, Protocol
+
+import polars as pl
+
+from lineage_assets.model.catalog import Crawl
+from lineage_assets.model.problems import Problem
+
+HISTORY_SCHEMA = pl.Schema(
+    {
+        "query_id": pl.String(),  # unique within the connection; null makes the content the identity
+        "query_text": pl.String(),  # never null; empty where `text_fault` says why
+        "database_name": pl.String(),
+        "schema_name": pl.String(),  # the first name part of MySQL, ClickHouse and Oracle
+        "start_time": pl.Datetime("us"),  # UTC
+        "user_name": pl.String(),
+        "session_id": pl.String(),
+        "destination_table": pl.String(),  # as the dialect would write it
+        "write_disposition": pl.String(),  # WRITE_TRUNCATE replaces the destination
+        "position": pl.Int64(),  # orders rows of one time; the same on every reading
+        "text_fault": pl.String(),  # truncated_text or hidden_text: the row is reported and not parsed
+    }
+)
+"""Successful statements only. A missing value is null, never an empty string."""
+
+
+class Window(NamedTuple):
+    """From `start` up to but without `end`, in naive UTC."""
+
+    start: datetime
+    end: datetime
+
+
+class Batch(NamedTuple):
+    rows: pl.DataFrame
+    """In HISTORY_SCHEMA, some tens of megabytes at most."""
+    problems: Sequence[Problem] = ()
+    """Bad rows, and warnings such as a missing grant."""
+    complete_until: datetime | None = None
+    """From a source that reads oldest first: every row of the window before this time has been given."""
+
+
+class Finding(NamedTuple):
+    """One line of `lineage-assets check`: what can be seen, or which grant or setting is missing."""
+
+    ok: bool
+    subject: str
+    message: str
+
+
+class Warehouse(Protocol):
+    """A live system. Methods raise SourceError, or TransientSourceError where a retry may help."""
+
+    @property
+    def retention(self) -> timedelta | None:
+        """How far back the history reaches, where that is fixed."""
+
+    @property
+    def lateness(self) -> timedelta:
+        """How long after its start a statement may still appear. That span is read again by the next run."""
+
+    @property
+    def is_snapshot(self) -> bool:
+        """The history is what is cached now: it is read whole by each run, and an id names a statement."""
+
+    def crawl(self) -> Crawl:
+        """The databases that `database_filter_pattern` allows. The pipeline applies the other filters."""
+
+    def history(self, window: Window) -> Iterator[Batch]:
+        """Stream the statements that started in the window. Running to the end means that all were given."""
+
+    def check(self) -> list[Finding]: ...
+
+    def close(self) -> None: ...

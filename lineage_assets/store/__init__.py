@@ -1,0 +1,1 @@
+"""The DuckDB files: a locked working one, and the published one that readers open."""
