@@ -1,0 +1,86 @@
+"""Loads an optional driver, and turns its errors into ours with no secret in them."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, NamedTuple
+from urllib.parse import quote, quote_plus
+
+from pydantic import BaseModel, SecretStr
+
+from lineage_assets.model.errors import SourceError, TransientSourceError
+
+_LONGEST_CAUSE = 600
+_URL_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
+
+
+def load_driver(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise SourceError(
+            f"the {extra} connector needs a driver that cannot be imported ({error}). "
+            f'In a clone of lineage-assets, run: pip install ".[{extra}]"'
+        ) from None
+
+
+class Diagnosis(NamedTuple):
+    """What a connector makes of one of its driver's errors."""
+
+    mend: str = ""
+    transient: bool = False
+    cause: str | None = None
+    """In place of the error's own text."""
+
+
+class Guard:
+    """`with guard("reading the columns of shop"):` raises SourceError for the driver's errors.
+
+    `diagnose` answers None for an error that is not the driver's, which then passes as it is.
+    The driver's error is not chained, since its text and its frames may hold credentials.
+    """
+
+    def __init__(self, settings: BaseModel, diagnose: Callable[[Exception], Diagnosis | None]) -> None:
+        self._diagnose = diagnose
+        self._secrets: set[str] = set()
+        for secret in _secrets_in(settings):
+            self.hide(secret)
+
+    def hide(self, secret: str) -> None:
+        """For a secret that the settings do not hold, such as a temporary password."""
+        spellings = {secret, quote(secret, safe=""), quote_plus(secret), repr(secret)[1:-1]}
+        self._secrets |= spellings - {""}
+
+    def scrub(self, text: str) -> str:
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return _URL_LOGIN.sub("***@", text)
+
+    @contextmanager
+    def __call__(self, doing: str, mend: str = "") -> Iterator[None]:
+        """`mend` serves when the diagnosis has none, and so is the place to name the grant."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, SourceError) or (found := self._diagnose(error)) is None:
+                raise
+            cause = " ".join(self.scrub(found.cause or str(error) or type(error).__name__).split())
+            message = f"{doing} failed: {cause[:_LONGEST_CAUSE].rstrip('.')}. {found.mend or mend}".rstrip()
+            ours = (TransientSourceError if found.transient else SourceError)(message)
+            try:
+                raise ours from None
+            finally:
+                ours.__context__ = None
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return None if secret is None else secret.get_secret_value()
+
+
+def _secrets_in(settings: BaseModel) -> Iterator[str]:
+    for _, value in settings:
+        if isinstance(value, SecretStr):
+            yield value.get_secret_value()
+        elif isinstance(value, BaseModel):
+            yield from _secrets_in(value)

@@ -1,0 +1,82 @@
+"""The lines of `check` that every source has: what a crawl and a look at the history show."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.live.history import utc_now
+from lineage_assets.connectors.protocol import Batch, Finding, Warehouse, Window
+from lineage_assets.model.catalog import Crawl
+from lineage_assets.model.errors import SourceError
+from lineage_assets.model.problems import Problem
+
+_NAMES_SHOWN = 3
+
+
+def attempt(subject: str, look: Callable[[], Iterable[Finding]]) -> list[Finding]:
+    """What `look` finds, or its error as a finding."""
+    try:
+        return list(look())
+    except SourceError as error:
+        return [Finding(False, subject, str(error))]
+
+
+def check_warehouse(warehouse: Warehouse, settings: Connection, log_in: Callable[[], str]) -> list[Finding]:
+    """Log in, then crawl and read the last day's first batch, unless files stand in for them.
+
+    `log_in` says who is connected to what.
+    """
+    findings = attempt("login", lambda: [Finding(True, "login", log_in())])
+    if not findings[0].ok:
+        return findings
+    if settings.catalog_path is None:
+        findings += attempt("catalog", lambda: catalog_findings(warehouse.crawl()))
+    if settings.has_history and settings.query_log_file_path is None:
+        findings += attempt("history", lambda: _recent_history(warehouse))
+    return findings
+
+
+def catalog_findings(crawl: Crawl, subject: str = "catalog") -> Iterator[Finding]:
+    views = sum("view" in table.kind for table in crawl.tables)
+    counts = {
+        "table": len(crawl.tables) - views,
+        "view": views,
+        "column": sum(len(table.columns) for table in crawl.tables),
+        "routine": len(crawl.routines),
+    }
+    if crawl.tables or not crawl.problems:
+        yield Finding(True, subject, ", ".join(counted(count, noun) for noun, count in counts.items()))
+    yield from problem_findings(subject, crawl.problems)
+
+
+def problem_findings(subject: str, problems: Iterable[Problem]) -> Iterator[Finding]:
+    """One line for each hint, since a missing grant hides many objects at once."""
+    references: dict[str, list[str]] = {}
+    for problem in problems:
+        references.setdefault(problem.hint, []).append(problem.reference)
+    for hint, names in references.items():
+        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+        yield Finding(False, subject, f"{', '.join(names[:_NAMES_SHOWN])}{more}: {hint}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _recent_history(warehouse: Warehouse) -> Iterator[Finding]:
+    now = utc_now()
+    stream = warehouse.history(Window(now - timedelta(days=1), now + timedelta(minutes=5)))
+    first: Batch | None = next(stream, None)
+    more = next(stream, None) is not None
+    span = "in the cache" if warehouse.is_snapshot else "in the last day"
+    if first is None or first.rows.is_empty():
+        yield Finding(True, "history", f"readable, with no statements {span}")
+    else:
+        faults = Counter(first.rows["text_fault"].drop_nulls())
+        parts = [
+            f"{'over ' if more else ''}{counted(first.rows.height, 'statement')} {span}",
+            *(f"{count:,} with {fault.replace('_', ' ')}" for fault, count in sorted(faults.items())),
+        ]
+        yield Finding(True, "history", ", ".join(parts))
+    yield from problem_findings("history", first.problems if first else ())
