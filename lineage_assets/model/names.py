@@ -3,6 +3,22 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
+TWO_LEVEL_DIALECTS = frozenset(
+    {
+        "mysql",
+        "clickhouse",
+        "oracle",
+        "hive",
+        "sqlite",
+        "teradata",
+        "exasol",
+        "singlestore",
+        "doris",
+        "starrocks",
+    }
+)
+"""Systems whose tables have a schema and no database."""
+
 
 class TableName(NamedTuple):
     """A table, view or routine, without quotes.
