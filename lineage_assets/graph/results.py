@@ -1,0 +1,336 @@
+"""The answers. All are frozen, and `msgspec.json.encode` writes them as `--json` does.
+
+A table is referred to by its full name, `connection/database.schema.table`, which every question accepts.
+An unresolved name has `?` for its connection. Times are UTC.
+"""
+
+from datetime import date, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from lineage_assets.graph.names import with_column
+
+Direction = Literal["upstream", "downstream"]
+EdgeType = Literal["table", "direct", "indirect"]
+
+
+class Node(Struct, frozen=True, gc=False):
+    name: str
+    connection: str | None
+    database: str | None
+    schema: str | None
+    table: str
+    kind: str
+    """table, view, the system's own word, exposure or unresolved."""
+
+
+class End(Struct, frozen=True, gc=False):
+    """A table by its full name, or one of its columns."""
+
+    table: str
+    column: str | None = None
+
+    def __str__(self) -> str:
+        return with_column(self.table, self.column)
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """A `table` edge has no columns, and an `indirect` one no target column."""
+
+    source: str
+    source_column: str | None
+    target: str
+    target_column: str | None
+    type: EdgeType
+    kinds: tuple[str, ...]
+    resolved: bool = True
+    ambiguous: bool = False
+    partial: bool = False
+    """A statement behind it could not be read in full, so the target may have more sources."""
+    depth: int = 1
+
+
+class Walk(Struct, frozen=True):
+    start: End
+    direction: Direction
+    nodes: dict[str, Node]
+    edges: list[Edge]
+    """Nearest first; each edge once."""
+    truncated: bool
+    """There is more beyond the depth or the limit."""
+    partial: bool
+
+
+class Trace(Struct, frozen=True):
+    upstream: Walk
+    downstream: Walk
+
+
+class Degree(Struct, frozen=True):
+    upstream: int
+    downstream: int
+    columns: int
+
+
+class Neighbours(Struct, frozen=True):
+    """One page of the tables next to a table, in order of name."""
+
+    node: Node
+    direction: Direction
+    total: int
+    offset: int
+    nodes: list[Node]
+    edges: list[Edge]
+    degrees: dict[str, Degree]
+    """Of `node` and of each of `nodes`."""
+
+
+class Column(Struct, frozen=True):
+    name: str
+    type: str
+    description: str
+    tags: tuple[str, ...]
+    """From dbt."""
+    sensitive: tuple[str, ...]
+    """The configured tags that reach it."""
+    upstream: int
+    downstream: int
+
+
+class Problem(Struct, frozen=True):
+    connection: str | None
+    reason: str
+    reference: str
+    hint: str
+    statements: int = 0
+    runs: int = 0
+    hidden_edges: int = 0
+    """Table edges that it leaves unresolved or partial."""
+    processes: tuple[str, ...] = ()
+    """A few of the statements that have it."""
+
+
+class Details(Struct, frozen=True):
+    node: Node
+    description: str
+    tags: tuple[str, ...]
+    columns: list[Column]
+    degree: Degree
+    problems: list[Problem]
+    """Of the statements that write it."""
+
+
+class Hit(Struct, frozen=True):
+    name: str
+    """Of the table or column, in full."""
+    node: Node
+    column: str | None = None
+
+
+class ColumnUse(Struct, frozen=True):
+    source_column: str
+    target_column: str | None
+    role: str
+    field_path: str
+    expression: str
+
+
+class Process(Struct, frozen=True):
+    """A statement with its origin, or a view, procedure, dbt node or link rule."""
+
+    id: str
+    kind: str
+    name: str | None
+    origin: str
+    owners: tuple[str, ...]
+    first_seen: datetime | None
+    last_seen: datetime | None
+    runs: int
+    users: tuple[str, ...]
+    partial: bool
+    sql: str | None
+    """With its literals masked."""
+
+
+class Witness(Struct, frozen=True):
+    """What one process says of an edge."""
+
+    process: Process
+    source_rule: str
+    target_rule: str
+    attribution: str
+    """The two rules, in words."""
+    via: tuple[str, ...]
+    routine: str | None
+    earlier_sql: tuple[str, ...]
+    """The statements that filled its work tables."""
+    columns: list[ColumnUse]
+
+
+class Edit(Struct, frozen=True):
+    """An edge that was added or hidden by hand."""
+
+    action: Literal["add", "hide"]
+    source: str
+    source_column: str | None
+    target: str
+    target_column: str | None
+    note: str = ""
+    inactive: str | None = None
+    """Why it has no effect now."""
+
+
+class Evidence(Struct, frozen=True):
+    edge: Edge
+    processes: int
+    witnesses: list[Witness]
+    """The most recent of the `processes`."""
+    edits: list[Edit]
+
+
+class Absence(Struct, frozen=True):
+    reason: str
+    detail: str
+
+
+class Explanation(Struct, frozen=True):
+    source: End
+    target: End
+    connected: bool
+    path: list[Evidence]
+    """The edge, or the edges of a shortest path."""
+    why_not: list[Absence]
+
+
+class Affected(Struct, frozen=True):
+    table: str
+    column: str | None
+    kind: str
+    use: EdgeType
+    depth: int
+    via: str
+    """The table or column that it reads, one step nearer to the change."""
+    breaks: bool
+    """What builds it fails if the subject is dropped or renamed. Otherwise its data changes or goes stale."""
+
+
+class Impact(Struct, frozen=True):
+    subject: End
+    affected: list[Affected]
+    readers: list[Process]
+    """The read-only queries that name the subject."""
+    users: list[str]
+    """Who runs those, or the statements that break."""
+    partial: bool
+
+
+class Change(Struct, frozen=True):
+    """What a SQL script does to one table or column."""
+
+    action: Literal["drop", "redefine"]
+    impact: Impact
+    breaks: bool
+
+
+class Review(Struct, frozen=True):
+    """The impact of a SQL script that has not run yet."""
+
+    connection: str
+    changes: list[Change]
+    problems: list[Problem]
+    breaks: bool
+
+
+class Coverage(Struct, frozen=True):
+    name: str
+    connector: str
+    dialect: str
+    owners: tuple[str, ...]
+    tables: int
+    tables_with_lineage: int
+    statements: int
+    statements_parsed: int
+    references: int
+    references_resolved: int
+    executions: int
+    problems: int
+    crawled_at: datetime | None
+    mined_at: datetime | None
+    resume_point: datetime | None
+    last_error: str | None
+
+
+class Mend(Struct, frozen=True):
+    """One thing to do, and the references that it would resolve."""
+
+    action: str
+    references: int
+
+
+class Problems(Struct, frozen=True):
+    total: int
+    by_reason: dict[str, int]
+    problems: list[Problem]
+    """Those that hide most come first."""
+    mends: list[Mend]
+    coverage: list[Coverage]
+
+
+class ConnectionFlow(Struct, frozen=True):
+    """The table edges from one connection to another, or within one. None stands for unresolved names."""
+
+    source: str | None
+    target: str | None
+    edges: int
+
+
+class Overview(Struct, frozen=True):
+    published_at: datetime
+    as_of: date | None
+    first_day: date | None
+    last_day: date | None
+    """The span of the mined history."""
+    connections: list[Coverage]
+    flows: list[ConnectionFlow]
+    tables: int
+    table_edges: int
+    busiest: list[Node]
+    """The tables with most edges, as places to start."""
+
+
+class Retired(Struct, frozen=True):
+    edge: Edge
+    reason: str
+
+
+class Diff(Struct, frozen=True):
+    since: date
+    until: date | None
+    tables_added: list[str]
+    tables_removed: list[str]
+    added: list[Edge]
+    removed: list[Retired]
+    """Table edges first, then column edges."""
+
+
+class Tagged(Struct, frozen=True):
+    tag: str
+    table: str
+    column: str
+    path: tuple[str, ...]
+    """Full column names, from the one that the configuration tags to this one."""
+
+
+class Idle(Struct, frozen=True):
+    table: str
+    column: str | None
+    last_read: datetime | None
+
+
+class Unused(Struct, frozen=True):
+    since: date | None
+    until: date | None
+    unused: list[Idle]
+    not_mined: list[str]
+    """Connections that are left out, because they have no history to judge by."""
