@@ -1,0 +1,57 @@
+"""What a connector's harness provides to the contract suite.
+
+A harness is the module `<connector>.py` in this folder, with a generator `stage(request, folder, patch)`
+that yields a Stage and then cleans up. It is entered once. `request` gives session fixtures, `folder` is a
+temporary one, and `patch` is a MonkeyPatch that lasts as long as the stage. A module that starts a server
+or an emulator sets `SLOW = True`.
+
+The staged system holds, in one schema, with names in the system's own letter case:
+
+    orders (id, amount), totals (id, total), and the view
+    big_orders AS SELECT id, amount FROM orders WHERE amount > 100
+
+Its history holds LOAD and READ, which succeeded, and FAILED, which did not; their names may be qualified.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+
+from lineage_assets.connectors.protocol import Window
+
+SECRET = "s3cr3t/p@ss word"
+WRONG_SECRET = "wr0ng/p@ss word"
+
+LOAD = "INSERT INTO totals (id, total) SELECT id, amount FROM orders"
+READ = "SELECT amount FROM orders"
+FAILED = "INSERT INTO totals (id, total) SELECT id, amount FROM missing_table"
+
+Fault = Callable[[], AbstractContextManager[dict]]
+"""While it is entered the fault holds. It gives the keys to lay over `Stage.options`."""
+
+
+@dataclass
+class Stage:
+    options: dict
+    """The connection's keys as in lineage.yaml, with SECRET as the password or token where it can be."""
+    database: str | None
+    schema: str
+    """As the crawl spells them."""
+    window: Window
+    """Holds the three statements."""
+    text_column: str
+    """The history's own name for the text, for `filter_condition`."""
+    driver: str
+    """The module that `load_driver` imports."""
+    wrong_login: Fault | None = None
+    """The system refuses the credentials. Use WRONG_SECRET."""
+    unreachable: Fault | None = None
+    """A closed loopback port, or the driver's error for one."""
+    no_history_grant: Fault | None = None
+    """The account may log in but not read other users' statements."""
+    history_grant: str = ""
+    """The words with which the error or the problem then names the grant."""
+    lost_connection: Fault | None = None
+    """The connection breaks while the history is being read."""
+    gaps: Mapping[str, str] = field(default_factory=dict)
+    """Tests, by name, that this system or its stand-in cannot meet, each with the reason."""
