@@ -1,0 +1,154 @@
+"""One text for all the runs of a statement, whatever their comments and data literals.
+
+A fingerprint may split equal statements and never merges different ones. It depends on the row alone.
+
+1. Polars makes a *draft* of every row: it cuts holes where a literal is surely data, as in `a = 'x'`. For
+   speed it does not track quotes, so it may cut inside a string, a name or a comment.
+2. Such a mistake always shows in the draft, so only distinct drafts are checked. Rows that fail are drafted
+   again without their comments, and those that still fail stand for themselves.
+3. The masker, which knows every rule, gives each distinct draft its shape.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import polars as pl
+
+from lineage_assets.sql.text.lexicon import Lexicon, closing_pattern, lexicon, quoted_pattern
+from lineage_assets.sql.text.masking import HOLE, shape
+
+_SPACE = r"[ \t\r\n]"
+_EDGE = r"(?-u:\b)"
+_ARROW = r"[-=#]>>?"
+_READS_COMPARED_LITERALS = (
+    r"(?i-u:\b(?:EXEC|EXECUTE|EXECUTE_IMMEDIATE|PREPARE|PIVOT|SEARCH_PATH|SP_\w+|DBMS_\w+|OPEN)\b|@@DATASET"
+    r"|\b(?:IDENTIFIER|REMOTE|REMOTESECURE|MYSQL|POSTGRESQL)\s*\(|\bTABLE\s*\(\s*[$:]|\*\s*LIKE\b)"
+)
+_ITEM = rf"\s*(?:[-+]?{HOLE}|NULL|TRUE|FALSE|(?:DATE|TIMESTAMP)\s*{HOLE})\s*"
+_ROW = rf"\({_ITEM}(?:,{_ITEM})*+\)"
+_LISTS = re.compile(rf"(\bIN\s*\()(?:{_ITEM},)*+{_ITEM}(?=\))|(\bVALUES\s*{_ROW})(?:\s*,\s*{_ROW})++", re.I)
+_LONGEST_CACHED = 8_000
+
+
+class _Patterns(NamedTuple):
+    leading_comments: str
+    data: str
+    """A literal that is data, with what stands before it in one of six groups."""
+    tokens: str
+    """A string or quoted name as group 1, or a comment."""
+    comment_marks: str
+
+
+def fingerprints(texts: pl.Series, dialect: str) -> pl.Series:
+    """The fingerprint of each text, in order. A null stays null."""
+    patterns = _patterns(lexicon(dialect))
+    texts = texts.cast(pl.String)
+    drafts = _draft(texts.str.replace(patterns.leading_comments, ""), patterns)
+    distinct = drafts.unique().drop_nulls()
+    doubted = _doubted(distinct, patterns) | distinct.str.contains(patterns.comment_marks)
+    if doubted.any():
+        rows = drafts.is_in(distinct.filter(doubted).implode()).arg_true()
+        drafts = drafts.scatter(rows, _draft_carefully(texts.gather(rows), patterns))
+        distinct = drafts.unique().drop_nulls()
+    shapes = [
+        (_cached_shape if len(draft) <= _LONGEST_CACHED else _shape)(draft, dialect)
+        for draft in distinct.str.replace_all(f"({_ARROW}){HOLE}", "$1")
+    ]
+    return drafts.replace_strict(distinct, pl.Series(shapes, dtype=pl.String), return_dtype=pl.String)
+
+
+def _draft(texts: pl.Series, patterns: _Patterns) -> pl.Series:
+    return texts.str.replace_all(patterns.data, "$1$2$3$4$5$6" + HOLE)
+
+
+def _draft_carefully(texts: pl.Series, patterns: _Patterns) -> pl.Series:
+    uncommented = texts.str.replace_all(patterns.tokens, "${1}${2} ")
+    drafts = _draft(uncommented, patterns)
+    distinct = drafts.unique()
+    sound = drafts.is_in(distinct.filter(~_doubted(distinct, patterns)).implode())
+    return drafts.zip_with(sound, texts)
+
+
+def _doubted(drafts: pl.Series, patterns: _Patterns) -> pl.Series:
+    """Whether a hole was cut inside a token, or in a statement that may have needed the literal."""
+    code = drafts.str.replace_all(patterns.tokens, " ")
+    misplaced = code.str.count_matches(HOLE, literal=True) != drafts.str.count_matches(HOLE, literal=True)
+    return misplaced | drafts.str.contains(_READS_COMPARED_LITERALS)
+
+
+def _shape(draft: str, dialect: str) -> str:
+    return _LISTS.sub(lambda found: found[2] or found[1] + HOLE, shape(draft, dialect))
+
+
+_cached_shape = lru_cache(maxsize=8_192)(_shape)
+
+
+@cache
+def _patterns(rules: Lexicon) -> _Patterns:
+    comment = _comment_pattern(rules)
+    return _Patterns(
+        leading_comments=rf"\A(?:{_SPACE}*(?:{comment}))+{_SPACE}*",
+        data=_data_pattern(rules),
+        tokens=f"({_token_pattern(rules)})|{comment}|({_unreadable_pattern(rules)})",
+        comment_marks="|".join([*rules.line_comments, r"/\*"]),
+    )
+
+
+def _data_pattern(rules: Lexicon) -> str:
+    """A single digit after a comparison is left to the masker, since `1 = 0` has a meaning."""
+    texts = [quoted_pattern(quote, rules.backslash_strings) + quote for quote in rules.string_quotes]
+    if rules.triple_quotes:
+        texts = _triple_quoted(rules) + texts
+    text = "|".join(texts)
+    number = rf"-?[0-9]+(?:\.[0-9]+)?{_EDGE}"
+    item = f"(?:{text}|{number}|NULL|null)"
+    items = rf"{item}(?:{_SPACE}*,{_SPACE}*{item})*"
+    row = rf"\({_SPACE}*{items}{_SPACE}*\)"
+    return "|".join(
+        [
+            f"({_ARROW})",
+            rf"([=<>] ?)(?:{text}|-?[0-9](?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+){_EDGE})",
+            rf"( (?:IN|in) ?\(){items}",
+            rf"( (?:LIKE|like|BETWEEN|between) )(?:{text}|{number})",
+            r"()'[0-9]{4}-[0-9]{2}-[0-9]{2}[0-9 :.TZ+-]*'",
+            rf"""(\A(?i-u:INSERT)[0-9A-Za-z_ \r\n\t.,()"`\[\]-]*?(?i-u:VALUES){_SPACE}*){row}(?:{_SPACE}*,{_SPACE}*{row})*""",
+        ]
+    )
+
+
+def _triple_quoted(rules: Lexicon) -> list[str]:
+    return [rf"{q * 3}(?s:[^\\]|\\.)*?{q * 3}" for q in rules.string_quotes]
+
+
+def _comment_pattern(rules: Lexicon) -> str:
+    """Comments that every reading agrees on: not nested, not run, and with no escaped line break."""
+    marks = [f"{mark}[ \t]" if mark == "--" and rules.spaced_dashes else mark for mark in rules.line_comments]
+    first = r"(?:[^*/!M]|M[^*/!])" if rules.live_comments else ""
+    return rf"(?:{'|'.join(marks)})[^\r\n\\]*(?:[\r\n]|\z)|/\*{first}(?:[^*/]|/+[^*/]|\*+[^*/])*\*+/"
+
+
+def _token_pattern(rules: Lexicon) -> str:
+    tokens = _triple_quoted(rules) if rules.triple_quotes else []
+    if rules.triple_quotes:
+        tokens += [f"{quote * 3}(?s:.*)" for quote in rules.string_quotes]
+    for quotes, backslash in (
+        (rules.string_quotes, rules.backslash_strings),
+        (rules.name_quotes, rules.backslash_names),
+    ):
+        tokens += [quoted_pattern(quote, backslash) + closing_pattern(quote) for quote in quotes]
+    return "|".join(tokens)
+
+
+def _unreadable_pattern(rules: Lexicon) -> str:
+    """An opening that only the masker can follow, with all the text after it."""
+    openings = [*rules.line_comments, r"/\*", *map(re.escape, rules.string_quotes + rules.name_quotes)]
+    for applies, opening in (
+        (rules.dollar_quotes, r"\$\w*\$"),
+        (rules.escape_prefix, f"{_EDGE}[eE]'"),
+        (rules.raw_prefix, f"{_EDGE}[rR]['\"]"),
+        (rules.bracket_prefix, f"{_EDGE}[nN]?[qQ]'"),
+    ):
+        if applies:
+            openings.append(opening)
+    return f"(?:{'|'.join(openings)})(?s:.*)"

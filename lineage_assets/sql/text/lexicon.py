@@ -1,0 +1,139 @@
+"""Each dialect's lexical rules, as data."""
+
+from functools import cache
+from typing import NamedTuple
+
+
+class Lexicon(NamedTuple):
+    family: str
+    """The connector whose grammar of scripts and repairs applies, or "" for none in particular."""
+    string_quotes: str = "'"
+    name_quotes: str = '"'
+    line_comments: tuple[str, ...] = ("--",)
+    backslash_strings: bool = False
+    """A backslash escapes the next character of a string."""
+    backslash_names: bool = False
+    nested_comments: bool = False
+    triple_quotes: bool = False
+    dollar_quotes: bool = False
+    """$$text$$"""
+    dollar_tags: bool = False
+    """$tag$text$tag$"""
+    escape_prefix: bool = False
+    """E'text' has backslash escapes, though other strings have none."""
+    raw_prefix: bool = False
+    """r'text' ends at the next quote, even after a backslash."""
+    bracket_prefix: bool = False
+    """q'[text]'"""
+    spaced_dashes: bool = False
+    """Two dashes start a comment only before white space."""
+    live_comments: bool = False
+    """/*!50001 text */ is run."""
+    string_aliases: bool = False
+    """SELECT a AS 'name'"""
+    dashed_names: bool = False
+    """my-project-123.sales.orders"""
+
+
+_LEXICONS = {
+    "athena": Lexicon("athena", name_quotes='"`'),
+    "bigquery": Lexicon(
+        "bigquery",
+        string_quotes="'\"",
+        name_quotes="`",
+        line_comments=("--", "#"),
+        backslash_strings=True,
+        backslash_names=True,
+        triple_quotes=True,
+        dashed_names=True,
+    ),
+    "clickhouse": Lexicon(
+        "clickhouse",
+        name_quotes='"`',
+        line_comments=("--", "#", "//"),
+        backslash_strings=True,
+        backslash_names=True,
+        nested_comments=True,
+        dollar_quotes=True,
+        dollar_tags=True,
+    ),
+    "databricks": Lexicon(
+        "databricks",
+        string_quotes="'\"",
+        name_quotes="`",
+        backslash_strings=True,
+        nested_comments=True,
+        dollar_quotes=True,
+        raw_prefix=True,
+    ),
+    "mssql": Lexicon("mssql", name_quotes='"[', nested_comments=True, string_aliases=True),
+    "mysql": Lexicon(
+        "mysql",
+        string_quotes="'\"",
+        name_quotes="`",
+        line_comments=("--", "#"),
+        backslash_strings=True,
+        spaced_dashes=True,
+        live_comments=True,
+        string_aliases=True,
+    ),
+    "oracle": Lexicon("oracle", bracket_prefix=True),
+    "postgres": Lexicon(
+        "postgres", nested_comments=True, dollar_quotes=True, dollar_tags=True, escape_prefix=True
+    ),
+    "redshift": Lexicon(
+        "redshift", backslash_strings=True, nested_comments=True, dollar_quotes=True, dollar_tags=True
+    ),
+    "snowflake": Lexicon("snowflake", line_comments=("--", "//"), backslash_strings=True, dollar_quotes=True),
+}
+
+_RELATIVES = {
+    "doris": "mysql",
+    "fabric": "mssql",
+    "materialize": "postgres",
+    "presto": "athena",
+    "risingwave": "postgres",
+    "singlestore": "mysql",
+    "spark": "databricks",
+    "spark2": "databricks",
+    "starrocks": "mysql",
+    "trino": "athena",
+    "tsql": "mssql",
+}
+
+
+@cache
+def lexicon(dialect: str) -> Lexicon:
+    """The rules of a connector's dialect, or of any dialect that sqlglot names."""
+    return _LEXICONS.get(_RELATIVES.get(dialect, dialect)) or _from_sqlglot(dialect)
+
+
+def _from_sqlglot(dialect: str) -> Lexicon:
+    from sqlglot import Dialect
+
+    rules = Dialect.get_or_raise(dialect).tokenizer_class
+    quotes = [quote for quote in rules.QUOTES if isinstance(quote, str)]
+    return Lexicon(
+        "",
+        string_quotes="".join(quote for quote in quotes if len(quote) == 1),
+        name_quotes="".join(quote[0] for quote in rules.IDENTIFIERS),
+        line_comments=tuple(mark for mark in rules.COMMENTS if isinstance(mark, str)),
+        backslash_strings="\\" in rules.STRING_ESCAPES,
+        nested_comments=rules.NESTED_COMMENTS,
+        triple_quotes="'''" in quotes,
+        dollar_quotes=bool(rules.HEREDOC_STRINGS),
+        dollar_tags=bool(rules.HEREDOC_STRINGS),
+        escape_prefix=("e'", "'") in rules.BYTE_STRINGS,
+    )
+
+
+def quoted_pattern(opener: str, backslash: bool, repeat: str = "*") -> str:
+    """A quoted token without its closing quote, in the syntax that Python and Polars share."""
+    start, close = (r"\[", r"\]") if opener == "[" else (opener, opener)
+    plain = rf"[^{close}\\]{repeat}" if backslash else f"[^{close}]{repeat}"
+    escape = rf"\\(?s:.)|{close}{close}" if backslash else close * 2
+    return f"{start}{plain}(?:(?:{escape}){plain}){repeat}"
+
+
+def closing_pattern(opener: str) -> str:
+    return r"\]" if opener == "[" else opener

@@ -1,0 +1,16 @@
+"""Limits on SQL text. Past one of them, a statement is reported as too large and is not parsed."""
+
+MAX_SCRIPT_CHARACTERS = 32_000_000
+MAX_STATEMENT_CHARACTERS = 4_000_000
+"""Counted after comments are removed and long lists of literals are shortened."""
+MAX_STATEMENTS = 50_000
+MAX_NESTING = 200
+"""Brackets inside brackets."""
+MAX_BLOCK_NESTING = 64
+"""Blocks, branches and loops inside each other."""
+MAX_EMBEDDING = 6
+"""SQL inside a string inside SQL."""
+MAX_ALTERNATIVES = 32
+"""Constant texts that one variable may hold after branches."""
+MAX_CONSTANT_CHARACTERS = 4_000_000
+"""All the text that a script puts together from constants."""
