@@ -82,5 +82,6 @@ CREATE TABLE graph.all_reads (process BIGINT, node BIGINT, columns VARCHAR[], si
 -- `process` is null for a problem of the connection, such as a bad row. `node` is the unresolved name.
 CREATE TABLE graph.all_problems (
     connection VARCHAR, process BIGINT, reason VARCHAR, reference VARCHAR, hint VARCHAR, node BIGINT,
-    since TIMESTAMP, "until" TIMESTAMP
+    since TIMESTAMP, "until" TIMESTAMP,
+    settled BOOLEAN  -- its process has aged, or all that it wrote was replaced
 );

@@ -1,0 +1,66 @@
+"""A DuckDB connection with the settings and the few calls that the store needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+if TYPE_CHECKING:
+    import polars as pl
+
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+STORAGE_VERSION = "v1.4.0"  # so that users' older DuckDB clients open the published file
+
+
+def literal(text: object) -> str:
+    """For the few places, such as ATTACH, where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def script(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+class Database:
+    """Positional arguments fill `$1`, `$2`, ...; keyword arguments are frames that the SQL reads by name."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def rows(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> list[tuple[Any, ...]]:
+        with self._seeing(frames):
+            return self._connection.execute(sql, parameters or None).fetchall()
+
+    def run(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> None:
+        self.rows(sql, *parameters, **frames)
+
+    def column(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters, **frames)]
+
+    def value(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> Any:
+        """The first cell, or None when there is no row."""
+        return next(iter(self.column(sql, *parameters, **frames)), None)
+
+    def frame(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> pl.DataFrame:
+        with self._seeing(frames):
+            return self._connection.sql(sql, params=list(parameters) or None).pl()
+
+    def append(self, table: str, frame: pl.DataFrame) -> None:
+        if frame.height:
+            self.run(f"INSERT INTO {table} BY NAME FROM appended", appended=frame)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _seeing(self, frames: dict[str, pl.DataFrame]) -> Iterator[None]:
+        for name, frame in frames.items():
+            self._connection.register(name, frame.to_arrow())
+        yield
+        # After an error the transaction is aborted, and its rollback drops the names.
+        for name in frames:
+            self._connection.unregister(name)

@@ -1,0 +1,32 @@
+"""The store's format version, and the migrations that lead to it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lineage_assets.model.errors import StoreError
+from lineage_assets.store.database import Database
+
+MIGRATIONS: Sequence[Path] = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+FORMAT_VERSION = len(MIGRATIONS)
+
+
+def refuse_newer(path: Path, version: int) -> None:
+    if version > len(MIGRATIONS):
+        raise StoreError(
+            f"{path} has format {version}, and this release of lineage-assets knows formats up to "
+            f"{len(MIGRATIONS)}. Upgrade lineage-assets. The store was not changed."
+        )
+
+
+def migrate(database: Database, path: Path) -> None:
+    """Apply the missing migrations in one transaction, so that a crash leaves the old format whole."""
+    versioned = database.value("SELECT count(*) FROM duckdb_tables() WHERE table_name = 'format'")
+    version: int = database.value("SELECT version FROM format") if versioned else 0
+    refuse_newer(path, version)
+    if version == len(MIGRATIONS):
+        return
+    database.run("BEGIN")
+    for migration in MIGRATIONS[version:]:
+        database.run(migration.read_text(encoding="utf-8"))
+    database.run(f"CREATE OR REPLACE TABLE format AS SELECT {len(MIGRATIONS)} AS version")
+    database.run("COMMIT")

@@ -1,0 +1,170 @@
+"""The working file: one writer at a time, each in a whole transaction.
+
+DuckDB lets one process open a file for writing, so a process takes a file lock, connects, and gives
+both back when it is idle or another process waits. Readers never come here: they open the published file.
+"""
+
+import json
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from lineage_assets.model.errors import StoreError
+from lineage_assets.store.database import OFFLINE, STORAGE_VERSION, Database, literal
+from lineage_assets.store.formats import migrate
+
+_IDLE_SECONDS = 1.0  # connecting and closing cost far more than a small transaction
+_TURN_SECONDS = 0.5
+_MEMORY_LIMIT = "768MB"  # beyond it DuckDB spills into the working folder
+
+
+def working_folder(published: Path) -> Path:
+    return published.with_name(published.name + ".work")
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.folder = working_folder(path)
+        self.file = self.folder / "working.duckdb"
+        self._threads = threading.RLock()
+        self._gate, self._lock = self.lock("gate"), self.lock("write")
+        self._database: Database | None = None
+        self._turn_began = self._last_used = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def lock(self, name: str) -> FileLock:
+        """The system frees it when its process ends, however that happens."""
+        return FileLock(self.folder / f"{name}.lock", mode=0o600, thread_local=False)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Database]:
+        with self.exclusive() as database:
+            database.run("BEGIN")
+            yield database
+            database.run("COMMIT")
+
+    @contextmanager
+    def exclusive(self) -> Iterator[Database]:
+        """The connection, for what cannot stand in a transaction. Any error closes it, and so rolls back."""
+        with self._threads:
+            try:
+                yield self._database or self._connect()
+            except BaseException as error:
+                self.close()
+                if explained := self._explain(error):
+                    raise explained from error
+                raise
+            self._last_used = time.monotonic()
+            if self._last_used - self._turn_began > _TURN_SECONDS and self._is_awaited():
+                self.close()
+
+    def recall(self, key: str) -> Any:
+        with self.transaction() as database:
+            return recall(database, key)
+
+    def remember(self, key: str, value: Any) -> None:
+        with self.transaction() as database:
+            remember(database, key, value)
+
+    def close(self) -> None:
+        with self._threads:
+            if self._database:
+                with suppress(duckdb.Error):  # a failed checkpoint loses nothing: the log is replayed
+                    self._database.close()
+            self._database = None
+            self._lock.release(force=True)
+
+    def _connect(self) -> Database:
+        self._make_folder()
+        with self._gate:  # whoever waits at the gate is next, so nobody starves
+            self._lock.acquire()
+        if not self.file.exists():
+            self._create()
+        self._database = database = self._open(self.file)
+        migrate(database, self.file)
+        self._turn_began = self._last_used = time.monotonic()
+        threading.Thread(target=self._close_when_idle, args=(database,), daemon=True).start()
+        return database
+
+    def _make_folder(self) -> None:
+        if self.path.exists() and not self.file.exists():
+            raise StoreError(
+                f"{self.path} exists, but {self.file}, which holds the mined history, does not. Restore "
+                "that folder from a backup, or choose another `store`, or delete the file to start anew."
+            )
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def _create(self) -> None:
+        """Made aside, since a file whose header is cut short could never be opened."""
+        fresh = self.folder / "fresh.duckdb"
+        remove_database(fresh)
+        self._open(fresh).close()
+        fresh.chmod(0o600)
+        fresh.replace(self.file)
+
+    def _open(self, file: Path) -> Database:
+        settings = {"storage_compatibility_version": STORAGE_VERSION, "memory_limit": _MEMORY_LIMIT}
+        database = Database(duckdb.connect(file, config=OFFLINE | settings))
+        database.run(f"SET enable_progress_bar = false; SET temp_directory = {literal(self.folder / 'spill')}")
+        return database
+
+    def _is_awaited(self) -> bool:
+        self._turn_began = time.monotonic()
+        try:
+            with self._gate.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _close_when_idle(self, database: Database) -> None:
+        while self._database is database:
+            time.sleep(_IDLE_SECONDS / 4)
+            with self._threads:
+                if self._database is database and time.monotonic() - self._last_used > _IDLE_SECONDS:
+                    self.close()
+
+    def _explain(self, error: BaseException) -> StoreError | None:
+        cause = str(error).splitlines()[0] if str(error) else ""
+        if isinstance(error, OSError) or any(sign in cause for sign in _CANNOT_WRITE):
+            return StoreError(f"cannot write the store {self.path}: {cause}. What was stored before stays.")
+        if isinstance(error, duckdb.IOException | duckdb.SerializationException | duckdb.FatalException):
+            return StoreError(
+                f"{self.file} is damaged: {cause}\nPut a copy made by `lineage-assets backup` in place of "
+                f"{self.path} and {self.folder}. With no backup, move both away and run again: history that "
+                "the sources no longer hold is then lost."
+            )
+        return None
+
+
+_CANNOT_WRITE = ("No space left", "File too large", "quota", "Permission denied", "Read-only", "set lock")
+
+
+def remove_database(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    file.with_name(file.name + ".wal").unlink(missing_ok=True)
+
+
+def recall(database: Database, key: str) -> Any:
+    return json.loads(database.value("SELECT value FROM remembered WHERE key = $1", key) or "null")
+
+
+def remember(database: Database, key: str, value: Any) -> None:
+    database.run("DELETE FROM remembered WHERE key = $1", key)
+    database.run("INSERT INTO remembered VALUES ($1, $2)", key, json.dumps(value))
+
+
+def note_change(database: Database) -> None:
+    """Count a change of the facts, so that the published graph is known to be behind."""
+    remember(database, "revision", (recall(database, "revision") or 0) + 1)
