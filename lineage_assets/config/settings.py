@@ -13,7 +13,7 @@ from lineage_assets.config.connection import Connection, Generic
 from lineage_assets.config.fields import Cron, Name, Settings, Texts, TimeZone
 from lineage_assets.config.links import Link
 from lineage_assets.config.locate import DEFAULT_STORE
-from lineage_assets.config.operations import Checks
+from lineage_assets.config.operations import Checks, Sensors
 from lineage_assets.config.tags import Tag
 
 CONNECTORS: dict[str, type[Connection]] = {
@@ -60,6 +60,9 @@ class Config(Settings):
     dask_scheduler: str | None = Field(None, description="Parse and bind on this dask.distributed cluster.")
     explorer_url: str = Field("http://127.0.0.1:8765", description="Where Dagster's links to the explorer go.")
     checks: Checks = Field(Checks(), description="Thresholds of the asset checks.")
+    sensors: Sensors = Field(Sensors(), description="How the sensors watch files and inputs.")
+    parallel_connections: PositiveInt = Field(8, description="Live connections that a run reads at once.")
+    external_assets: bool = Field(False, description="Show warehouse tables in Dagster as external assets.")
     connections: dict[Name, SerializeAsAny[Connection]] = Field(min_length=1, description="By name.")
     workflows: dict[Name, Workflow] = Field({}, description="Groups of connections with lineage across them.")
     links: tuple[Link, ...] = Field((), description="Rules that link tables of two connections by name.")
