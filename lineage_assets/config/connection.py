@@ -36,6 +36,10 @@ class Connection(Settings):
     connector: str = Field(description="The kind of system.")
     catalog_path: FilePath | None = Field(None, description="A folder of exported catalog files.")
     query_log_file_path: FilePath | None = Field(None, description="An exported log: a file, folder or glob.")
+    log_timezone: TimeZone | None = Field(None, description="Of times in log files that name none; else UTC.")
+    log_date_order: Annotated[Literal["dmy", "mdy"] | None, BeforeValidator(_lower)] = Field(
+        None, description="How log files write a date such as 01/02/2026."
+    )
     dbt: Annotated[tuple[DbtProject, ...], BeforeValidator(one_or_many)] = Field(
         (), description="dbt projects that build tables here."
     )
