@@ -60,6 +60,8 @@ class Walk(Struct, frozen=True):
     truncated: bool
     """There is more beyond the depth or the limit."""
     partial: bool
+    gaps: list[str]
+    """The tables on the way that are written by statements which could not be read in full."""
 
 
 class Trace(Struct, frozen=True):

@@ -1,0 +1,5 @@
+"""Questions to the published store, with the manual edits laid over it."""
+
+from lineage_assets.graph.lineage import Lineage
+
+__all__ = ["Lineage"]

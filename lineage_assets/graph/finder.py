@@ -1,0 +1,208 @@
+"""Finds the table or column that a typed name means. Leading parts may be left out, and case need not match."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from lineage_assets.graph.names import UNRESOLVED, full_name, split, with_column
+from lineage_assets.graph.results import End, Node
+from lineage_assets.model.errors import UsageError
+
+if TYPE_CHECKING:
+    from lineage_assets.graph.snapshot import Snapshot
+
+OWNED, UNOWNED, FILTERED, GONE = range(4)
+_MAX_LENGTH = 2_000
+_MAX_PARTS = 24
+_SHOWN = 10
+
+
+class Found(NamedTuple):
+    id: int
+    node: Node
+    column: str | None
+    state: int
+
+    @property
+    def end(self) -> End:
+        return End(self.node.name, self.column)
+
+
+class _Reading(NamedTuple):
+    """One way to read a name."""
+
+    connection: str | None
+    table: tuple[str, ...]
+    column: str | None
+
+    @property
+    def bare_names(self) -> list[str]:
+        """More than one, because a table's name may itself hold dots."""
+        return [".".join(self.table[start:]).lower() for start in range(len(self.table))]
+
+
+class _Match(NamedTuple):
+    shortened: bool
+    other_case: bool
+    rejoined: bool
+
+
+class Finder:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def find(self, name: str | End, *, present: bool = True) -> Found:
+        """With `present`, a table that is filtered out or not crawled on the snapshot's day is refused."""
+        [best] = self.candidates([name])
+        if not best:
+            raise UsageError(f"There is no table or column {name}. {self.suggestions(name)}")
+        if len(best) > 1:
+            shown = "".join(f"\n  {found.end}" for found in best[:_SHOWN])
+            more = f"\n  and {len(best) - _SHOWN} more" if len(best) > _SHOWN else ""
+            raise UsageError(f"{name} could mean any of these. Name one in full:{shown}{more}")
+        if present and (reason := self.absence(best[0])):
+            raise UsageError(reason)
+        return best[0]
+
+    def absence(self, found: Found) -> str | None:
+        node, day = found.node, self._snapshot.as_of
+        if found.state == FILTERED:
+            return f"{node.name} is left out by a filter pattern of the connection {node.connection}."
+        if found.state == GONE and day:
+            return f"{node.name} was not in the crawl of {node.connection} on {day}. Try another day."
+        if found.state == GONE:
+            return f"{node.name} is no longer in the crawl of {node.connection}. Look back with --as-of DAY."
+        return None
+
+    def candidates(self, names: Sequence[str | End]) -> list[list[Found]]:
+        """For each name, what it fits best: nothing, one thing, or several that fit equally well."""
+        readings = [list(self._readings(name)) for name in names]
+        tables = self._tables(
+            {bare for group in readings for reading in group for bare in reading.bare_names}
+        )
+        matches = [
+            [
+                (reading, table, match)
+                for reading in group
+                for bare in reading.bare_names
+                for table in tables[bare]
+                if (match := _match(reading, table.node))
+            ]
+            for group in readings
+        ]
+        columns = self.columns({t.id for group in matches for reading, t, _ in group if reading.column})
+        return [_best(group, columns) for group in matches]
+
+    def columns(self, tables: set[int]) -> dict[int, list[str]]:
+        """A table's crawled columns, then any others that its flows name, as when its schema is not known."""
+        found: dict[int, list[str]] = defaultdict(list)
+        query = """
+            SELECT node, name FROM (
+                SELECT node, name, position FROM node_columns WHERE node IN (SELECT unnest($ids))
+                UNION ALL SELECT source, source_column, NULL FROM column_flows
+                    WHERE source IN (SELECT unnest($ids))
+                UNION ALL SELECT target, target_column, NULL FROM column_flows
+                    WHERE target IN (SELECT unnest($ids)) AND target_column IS NOT NULL
+            ) GROUP BY ALL ORDER BY min(position) NULLS LAST, name"""
+        for table, name in self._snapshot.rows(query, ids=list(tables)) if tables else ():
+            found[table].append(name)
+        return found
+
+    def suggestions(self, name: str | End) -> str:
+        near = self._near_columns(name) or self._near_tables(name)
+        if not near:
+            return "`lineage-assets search WORD` looks for a part of a name."
+        return "Did you mean:" + "".join(f"\n  {text}" for text in near)
+
+    def _readings(self, name: str | End) -> Iterator[_Reading]:
+        text = (name.table if isinstance(name, End) else name).encode(errors="replace").decode()
+        if len(text) > _MAX_LENGTH:
+            return
+        prefix, slash, rest = text.partition("/")
+        pinned = slash and (prefix == UNRESOLVED or prefix in self._snapshot.connections)
+        connection, text = (prefix, rest) if pinned else (None, text)
+        for parts in dict.fromkeys([tuple(split(text)), tuple(text.split("."))]):
+            if len(parts) > _MAX_PARTS:
+                continue
+            yield _Reading(connection, parts, name.column if isinstance(name, End) else None)
+            for cut in () if isinstance(name, End) else range(1, len(parts)):
+                yield _Reading(connection, parts[:cut], ".".join(parts[cut:]))
+
+    def _tables(self, bare_names: set[str]) -> dict[str, list[Found]]:
+        # DuckDB lowers some letters otherwise than Python, so names beyond ASCII are all compared here.
+        query = """
+            SELECT DISTINCT ON (id) id, connection, "database", "schema", name, kind, filtered FROM nodes
+            WHERE lower(name) IN (SELECT unnest($names::VARCHAR[])) OR strlen(name) <> length(name)
+            ORDER BY id, since DESC NULLS LAST"""
+        rows = [
+            row for row in self._snapshot.rows(query, names=list(bare_names)) if row[4].lower() in bare_names
+        ]
+        query = "SELECT id FROM owned_nodes WHERE id IN (SELECT unnest($ids::BIGINT[]))"
+        owned = set(self._snapshot.values(query, ids=[row[0] for row in rows]))
+        tables = defaultdict(list)
+        for number, connection, database, schema, name, kind, filtered in rows:
+            state = (
+                UNOWNED
+                if connection is None
+                else OWNED
+                if number in owned
+                else FILTERED
+                if filtered
+                else GONE
+            )
+            node = Node(
+                full_name(connection, database, schema, name), connection, database, schema, name, kind
+            )
+            tables[name.lower()].append(Found(number, node, None, state))
+        return tables
+
+    def _near_columns(self, name: str | End) -> list[str]:
+        from difflib import get_close_matches
+
+        table, _, column = (name.table, "", name.column) if isinstance(name, End) else name.rpartition(".")
+        tables = self.candidates([End(table)])[0][:3] if table and column else []
+        near = []
+        for found in tables:
+            names = {known.lower(): known for known in self.columns({found.id})[found.id]}
+            close = get_close_matches(str(column).lower(), names, n=3, cutoff=0.5) or list(names)[:_SHOWN]
+            near += [with_column(found.node.name, names[known]) for known in close]
+        return near
+
+    def _near_tables(self, name: str | End) -> list[str]:
+        text = str(name).encode(errors="replace").decode()[:_MAX_LENGTH].split("/", 1)[-1]
+        parts = [part.lower() for part in split(text)]
+        query = """
+            SELECT connection, "database", "schema", name FROM (
+                SELECT *, greatest(jaro_winkler_similarity(lower(name), $last),
+                                   jaro_winkler_similarity(lower(name), $other) - 0.02) AS likeness
+                FROM owned_nodes
+            ) WHERE likeness > 0.82
+            ORDER BY levenshtein(right(lower(concat_ws('.', "database", "schema", name)), length($text)), $text)
+                     - 20 * likeness, 1, 2, 3, 4 LIMIT 5"""
+        rows = self._snapshot.rows(query, last=parts[-1], other=parts[-2:][0], text=".".join(parts))
+        return [full_name(*row) for row in rows]
+
+
+def _match(reading: _Reading, node: Node) -> _Match | None:
+    if reading.connection not in (None, node.connection or UNRESOLVED):
+        return None
+    parts = [part for part in (node.database, node.schema, node.table) if part]
+    typed = ".".join(reading.table)
+    for start in range(len(parts)):
+        if (spelled := ".".join(parts[start:])).lower() == typed.lower():
+            return _Match(start > 0, spelled != typed, len(parts) - start != len(reading.table))
+    return None
+
+
+def _best(matches: list[tuple[_Reading, Found, _Match]], columns: dict[int, list[str]]) -> list[Found]:
+    ranked: dict[tuple[int, ...], set[Found]] = defaultdict(set)
+    for reading, table, match in matches:
+        wanted = reading.column
+        names = [None] if wanted is None else [c for c in columns[table.id] if c.lower() == wanted.lower()]
+        for name in names:
+            # An owned table wins over the same name where it stayed unresolved, and that over one that is gone.
+            rank = match.shortened, table.state, match.rejoined, match.other_case, name != wanted
+            ranked[rank].add(table._replace(column=name))
+    return sorted(ranked[min(ranked)], key=lambda found: str(found.end)) if ranked else []

@@ -1,0 +1,170 @@
+"""The one door to the graph, for the command line, the explorer and users' own Python."""
+
+from collections.abc import Collection
+from datetime import date
+from pathlib import Path
+from threading import Lock
+from typing import Self
+
+from lineage_assets.config.locate import store_file
+from lineage_assets.graph import (
+    browse,
+    diff,
+    edits_file,
+    explain,
+    impact,
+    overview,
+    problems,
+    search,
+    tags,
+    unused,
+)
+from lineage_assets.graph.results import (
+    Details,
+    Diff,
+    Direction,
+    Edge,
+    End,
+    Explanation,
+    Hit,
+    Impact,
+    Neighbours,
+    Overview,
+    Problems,
+    Tagged,
+    Trace,
+    Unused,
+    Walk,
+)
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.graph.walk import Route, walk
+
+
+class Lineage:
+    """The published graph as it is now, or at the end of the day `as_of`.
+
+    Threads may share one. It holds no lock that a run waits for, and each question sees the newest
+    published file and manual edits. A bad name raises UsageError, and a missing store StoreError.
+    """
+
+    def __init__(
+        self,
+        store: Path | str | None = None,
+        *,
+        config: Path | str | None = None,
+        as_of: date | str | None = None,
+    ) -> None:
+        self.store = store_file(config, store)
+        self.as_of = date.fromisoformat(as_of) if isinstance(as_of, str) else as_of
+        self._edits = edits_file.configured(config) if config or not store else None
+        self._lock = Lock()
+        self._snapshot: Snapshot | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._snapshot:
+                self._snapshot.close()
+            self._snapshot = None
+
+    def snapshot(self) -> Snapshot:
+        # A replaced snapshot closes itself once the last question that uses it is answered.
+        with self._lock:
+            if self._snapshot is None or self._snapshot.is_outdated():
+                self._snapshot = Snapshot(self.store, self.as_of, self._edits)
+            return self._snapshot
+
+    @property
+    def version(self) -> str:
+        """Changes when a run publishes, or the manual edits change."""
+        return self.snapshot().version
+
+    def upstream(
+        self,
+        name: str | End,
+        *,
+        depth: int | None = None,
+        indirect: bool = True,
+        kinds: Collection[str] = (),
+        connections: Collection[str] = (),
+        limit: int | None = None,
+    ) -> Walk:
+        """Where a table or column comes from."""
+        return walk(self.snapshot(), name, Route("upstream", depth, indirect, kinds, connections, limit))
+
+    def downstream(
+        self,
+        name: str | End,
+        *,
+        depth: int | None = None,
+        indirect: bool = True,
+        kinds: Collection[str] = (),
+        connections: Collection[str] = (),
+        limit: int | None = None,
+    ) -> Walk:
+        """What a table or column feeds."""
+        return walk(self.snapshot(), name, Route("downstream", depth, indirect, kinds, connections, limit))
+
+    def trace(
+        self, name: str | End, *, depth: int | None = None, indirect: bool = True, limit: int | None = None
+    ) -> Trace:
+        """Both ways, with at most `limit` edges each."""
+        return Trace(
+            self.upstream(name, depth=depth, indirect=indirect, limit=limit),
+            self.downstream(name, depth=depth, indirect=indirect, limit=limit),
+        )
+
+    def explain(self, source: str | End, target: str | End) -> Explanation:
+        """The evidence for an edge or a path, or the reasons why there is none."""
+        return explain.explain(self.snapshot(), source, target)
+
+    def impact(self, name: str | End) -> Impact:
+        """What breaks or changes if a table or column is dropped or changed."""
+        return impact.impact(self.snapshot(), name)
+
+    def problems(
+        self, *, connection: str | None = None, reason: str | None = None, limit: int | None = None
+    ) -> Problems:
+        """What could not be resolved, ranked by what it hides."""
+        return problems.report(self.snapshot(), connection, reason, limit)
+
+    def diff(self, since: date | str | None = None) -> Diff:
+        """What changed after the end of the day `since`; by default in the last week of the history."""
+        return diff.diff(self.snapshot(), date.fromisoformat(since) if isinstance(since, str) else since)
+
+    def tags(self, tag: str | None = None) -> list[Tagged]:
+        """The columns that sensitive data reaches."""
+        return tags.tagged(self.snapshot(), tag)
+
+    def unused(self, days: int = 30, *, columns: bool = False, connection: str | None = None) -> Unused:
+        """The tables, and with `columns` the columns of the other tables, that nothing has read lately."""
+        return unused.unused(self.snapshot(), days, columns, connection)
+
+    def search(self, text: str, *, limit: int = 20, connection: str | None = None) -> list[Hit]:
+        """Tables and columns whose names hold the words, best first. With no words, tables by name."""
+        return search.search(self.snapshot(), text, limit, connection)
+
+    def find(self, name: str | End) -> End:
+        return self.snapshot().find(name).end
+
+    def overview(self) -> Overview:
+        return overview.overview(self.snapshot())
+
+    def details(self, table: str) -> Details:
+        return browse.details(self.snapshot(), table)
+
+    def neighbours(self, table: str, direction: Direction, *, offset: int = 0, limit: int = 20) -> Neighbours:
+        return browse.neighbours(self.snapshot(), table, direction, offset, limit)
+
+    def edges_among(self, tables: Collection[str], *, columns: bool = False) -> list[Edge]:
+        """The table edges, or the column edges, whose ends are both among these. Unknown names are skipped."""
+        return browse.edges_among(self.snapshot(), tables, columns)
+
+    def crossing(self, source: str | None, target: str | None, *, limit: int = 200) -> list[Edge]:
+        """The table edges of one of the overview's flows."""
+        return overview.crossing(self.snapshot(), source, target, limit)

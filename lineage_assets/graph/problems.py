@@ -1,0 +1,104 @@
+"""What could not be resolved, ranked by what it hides, and what to do about it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from lineage_assets.graph.overview import coverage
+from lineage_assets.graph.processes import process_id
+from lineage_assets.graph.results import Mend, Problem, Problems
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.model.errors import UsageError
+from lineage_assets.model.problems import Reason
+
+_EXAMPLES = 3
+_MAX_MENDS = 10
+_RANKED = f"""
+    WITH chosen AS MATERIALIZED (FROM open_problems WHERE {{condition}}),
+    hidden AS (
+        SELECT connection, reason, reference, count(DISTINCT (source, target)) AS edges
+        FROM chosen c JOIN (FROM table_edges WHERE partial OR NOT resolved) e USING (process)
+        WHERE c.node IN (source, target) OR c.node IS NULL AND partial GROUP BY ALL),
+    grouped AS (
+        SELECT connection, reason, reference, min(hint) AS hint, count(process) AS statements,
+               coalesce(sum(runs), 0) AS runs, min(process, {_EXAMPLES}) AS examples
+        FROM (SELECT connection, reason, reference, process, min(hint) AS hint FROM chosen GROUP BY ALL)
+        LEFT JOIN (SELECT id AS process, runs FROM processes) USING (process) GROUP BY ALL)
+    SELECT connection, reason, reference, hint, statements, runs, coalesce(edges, 0) AS edges, examples
+    FROM grouped LEFT JOIN hidden USING (connection, reason, reference)
+    ORDER BY list_contains($blinding, reason) DESC, greatest(edges, statements) DESC, runs DESC, 1, 2, 3"""
+# These hide a whole connection's lineage, which cannot be counted.
+_BLINDING = [Reason.NOT_CRAWLED.value, Reason.NOT_MINED.value, Reason.CRAWL_HELD.value]
+_FILTER = "($name::VARCHAR IS NULL OR connection = $name) AND ($reason::VARCHAR IS NULL OR reason = $reason)"
+_OUTSIDE = f"""
+    SELECT x.connection, c.owners, owner.connection, count(DISTINCT (process, node))
+    FROM (FROM open_problems WHERE {_FILTER} AND reason = '{Reason.OUT_OF_SCOPE}') x
+    JOIN connections c ON c.name = x.connection JOIN nodes n ON n.id = x.node
+    JOIN owned_nodes owner ON lower(owner.name) = lower(n.name) AND owner.connection <> x.connection
+        AND lower(owner."schema") IS NOT DISTINCT FROM lower(n."schema")
+        AND lower(owner."database") IS NOT DISTINCT FROM lower(n."database")
+    GROUP BY ALL"""
+_UNKNOWN = f"""
+    WITH missing AS (
+        SELECT coalesce("database", "schema") AS place, "schema", process, node
+        FROM (FROM open_problems WHERE {_FILTER} AND reason = '{Reason.UNKNOWN_TABLE}') JOIN nodes ON id = node),
+    held AS (
+        SELECT lower(coalesce("database", "schema")) AS place, list(DISTINCT connection ORDER BY connection) AS holders,
+               list(DISTINCT lower("schema")) AS schemas
+        FROM nodes WHERE connection IS NOT NULL AND "until" IS NULL GROUP BY ALL)
+    SELECT missing.place, holders, list_contains(schemas, lower("schema")), count(DISTINCT (process, node)),
+           count(DISTINCT "schema"), mode("schema" ORDER BY "schema")
+    FROM missing LEFT JOIN held ON held.place = lower(missing.place) WHERE missing.place IS NOT NULL GROUP BY ALL"""
+_WAITING = f"""
+    SELECT connection, count(*) FROM open_problems WHERE {_FILTER} AND reason = '{Reason.NOT_CRAWLED}' GROUP BY ALL"""
+
+
+def report(snapshot: Snapshot, connection: str | None, reason: str | None, limit: int | None) -> Problems:
+    snapshot.check_connections([connection])
+    if reason is not None and reason not in set(Reason):
+        raise UsageError(f"There is no reason `{reason}`. Choose from: {', '.join(sorted(Reason))}.")
+    chosen = {"name": connection, "reason": reason}
+    found = _ranked(snapshot, _FILTER, **chosen)
+    by_reason = Counter(problem.reason for problem in found)
+    covered = [one for one in coverage(snapshot) if connection in (None, one.name)]
+    return Problems(
+        len(found), dict(by_reason.most_common()), found[:limit], _mends(snapshot, chosen), covered
+    )
+
+
+def of_processes(snapshot: Snapshot, ids: Collection[int]) -> list[Problem]:
+    return _ranked(snapshot, "process IN (SELECT unnest($ids))", ids=list(ids)) if ids else []
+
+
+def _ranked(snapshot: Snapshot, condition: str, **values: object) -> list[Problem]:
+    rows = snapshot.rows(_RANKED.format(condition=condition), blinding=_BLINDING, **values)
+    return [Problem(*row[:7], tuple(map(process_id, row[7] or ()))) for row in rows]
+
+
+def _mends(snapshot: Snapshot, chosen: dict[str, str | None]) -> list[Mend]:
+    gains: dict[str, int] = defaultdict(int)
+    for origin, owners, owner, references in snapshot.rows(_OUTSIDE, **chosen):
+        gains[_widen(snapshot, origin, owners, owner)] += references
+    for place, holders, schema_is_held, references, schemas, example in snapshot.rows(_UNKNOWN, **chosen):
+        if not holders:
+            gains[f"add a connection that crawls {place}, or map it to one with database_aliases"] += (
+                references
+            )
+        elif not schema_is_held:
+            others = f" and {schemas - 1:,} more schemas" if schemas > 1 else ""
+            gains[f"let {' or '.join(holders)} crawl {place}.{example}{others}"] += references
+    for connection, references in snapshot.rows(_WAITING, **chosen):
+        gains[f"crawl the connection {connection}"] += references
+    ranked = sorted(gains.items(), key=lambda gain: (-gain[1], gain[0]))
+    return [Mend(action, references) for action, references in ranked[:_MAX_MENDS]]
+
+
+def _widen(snapshot: Snapshot, origin: str, owners: list[str], owner: str) -> str:
+    connectors = dict(snapshot.rows("SELECT name, connector FROM connections"))
+    in_workflow = owners != [origin]
+    if connectors[origin] == connectors[owner]:
+        if in_workflow:
+            return f"add connection {owner} to workflow {owners[0]}"
+        return f"put the connections {' and '.join(sorted([origin, owner]))} in one workflow"
+    if in_workflow:
+        return f"point the database_aliases of {origin} at the connection {owner}"
+    return f"add {owner} to the cross_database_service_names of {origin}, with process_cross_database_lineage"

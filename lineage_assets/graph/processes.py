@@ -1,0 +1,27 @@
+"""Reads processes for showing."""
+
+from collections.abc import Collection
+
+from lineage_assets.graph.results import Process
+from lineage_assets.graph.snapshot import Snapshot
+
+_PROCESSES = """
+    SELECT p.id, kind, name, origin, owners, first_seen, last_seen, runs, users, partial, s.text
+    FROM (FROM processes WHERE id IN (SELECT unnest($ids::BIGINT[]))) p LEFT JOIN statements s ON s.id = p.statement
+    ORDER BY kind = 'query', last_seen DESC NULLS LAST, p.id LIMIT $limit"""
+
+
+def process_id(number: int) -> str:
+    return f"{number % 2**64:016x}"
+
+
+def processes(snapshot: Snapshot, ids: Collection[int], limit: int | None = None) -> dict[int, Process]:
+    """Definitions first, then the queries that ran last."""
+    rows = snapshot.rows(_PROCESSES, ids=list(ids), limit=limit)
+    return {
+        number: Process(
+            process_id(number), kind, name, origin, tuple(owners or ()), first, last, runs or 0,
+            tuple(sorted(filter(None, users or ()))), bool(partial), text,
+        )
+        for number, kind, name, origin, owners, first, last, runs, users, partial, text in rows
+    }  # fmt: skip

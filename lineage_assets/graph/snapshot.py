@@ -1,0 +1,102 @@
+"""One published file and one state of the manual edits, open for questions."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from threading import RLock
+from typing import Any, TypeVar
+
+from lineage_assets.graph import edits_file, overlay
+from lineage_assets.graph.finder import Finder, Found
+from lineage_assets.graph.names import full_name
+from lineage_assets.graph.results import End, Node
+from lineage_assets.model.errors import UsageError
+from lineage_assets.store.reader import open_published
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+_BATCH = 20_000
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+class Snapshot:
+    """Beside the reader's views it has `table_edges`, `column_edges` and `open_problems`: see overlay.py."""
+
+    def __init__(self, store: Path, as_of: date | None = None, edits: Path | None = None) -> None:
+        self.store, self.as_of = store, as_of
+        store_stamp = _stamp(store)  # taken first, so that a file which is replaced meanwhile counts as newer
+        self._database = open_published(store, as_of)
+        self._lock = RLock()
+        self._nodes: dict[int, Node] = {}
+        self._memos: dict[object, Any] = {}
+        [(self.published_at, settings)] = self.rows("SELECT published_at, settings FROM publication")
+        self.settings: dict[str, Any] = json.loads(settings or "{}")
+        self.connections: list[str] = self.values("SELECT name FROM connections ORDER BY name")
+        self.edits_path = edits or store.parent / (self.settings.get("edits") or edits_file.DEFAULT_NAME)
+        self._stamps = store_stamp, _stamp(self.edits_path)
+        self.edits = overlay.apply(self, edits_file.read(self.edits_path))
+
+    @property
+    def version(self) -> str:
+        return "-".join(f"{number:x}" for stamp in self._stamps for number in stamp or ())
+
+    @property
+    def finder(self) -> Finder:
+        return Finder(self)
+
+    def is_outdated(self) -> bool:
+        return self._stamps != (_stamp(self.store), _stamp(self.edits_path))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def rows(self, query: str, **values: object) -> list[Row]:
+        """Values that the query does not name are ignored, so that it can be put together from parts."""
+        named = {name: value for name, value in values.items() if f"${name}" in query}
+        with self._lock:
+            return self._database.execute(query, named).fetchall()
+
+    def values(self, query: str, **values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, **values)]
+
+    def batches(self, query: str) -> Iterator[list[Row]]:
+        """Stream a large result. Ask nothing else until it is used up."""
+        with self._lock:
+            result = self._database.execute(query)
+            while batch := result.fetchmany(_BATCH):
+                yield batch
+
+    def once(self, compute: Callable[["Snapshot"], T]) -> T:
+        with self._lock:
+            if compute not in self._memos:
+                self._memos[compute] = compute(self)
+            result: T = self._memos[compute]
+            return result
+
+    def find(self, name: str | End) -> Found:
+        return self.finder.find(name)
+
+    def nodes(self, ids: Iterable[int]) -> dict[int, Node]:
+        wanted = set(ids)
+        if missing := [number for number in wanted if number not in self._nodes]:
+            query = """SELECT id, connection, "database", "schema", name, kind FROM nodes
+                       WHERE id IN (SELECT unnest($ids)) ORDER BY since NULLS FIRST"""
+            for number, *parts, kind in self.rows(query, ids=missing):
+                self._nodes[number] = Node(full_name(*parts), parts[0], parts[1], parts[2], parts[3], kind)
+        return {number: self._nodes[number] for number in wanted}
+
+    def check_connections(self, names: Iterable[str | None]) -> None:
+        for name in names:
+            if name is not None and name not in self.connections:
+                raise UsageError(
+                    f"There is no connection `{name}`. Choose from: {', '.join(self.connections)}."
+                )
