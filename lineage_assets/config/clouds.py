@@ -28,6 +28,13 @@ def _shaped(pattern: str, mend: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _warehouse_id(written: str | None) -> str | None:
+    """The HTTP path of a cluster names no warehouse."""
+    if written is None or "protocolv1" in written:
+        return None
+    return written.partition("?")[0].rstrip("/").rpartition("/")[2]
+
+
 _ADDRESS = r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?/?"
 Endpoint = Annotated[
     str, _shaped(f"https?://{_ADDRESS}", "write a URL with no login and no path, as https://host:port.")
@@ -132,8 +139,9 @@ class Databricks(CloudConnection):
     client_secret: SecretStr | None = Field(None, description="Its OAuth secret.")
     azure_tenant_id: str | None = Field(None, description="Makes that principal one of Microsoft Entra ID.")
     catalogs: Texts = Field((), description="The catalogs to read; all that the principal sees by default.")
-    warehouse_id: str | None = Field(
-        None, description="Read `history_table` on this SQL warehouse, in place of the history API."
+    warehouse_id: Annotated[str | None, AfterValidator(_warehouse_id)] = Field(
+        None,
+        description="A SQL warehouse's id or HTTP path: read `history_table` on it, not the history API.",
     )
     history_table: SystemName = Field(
         "system.query.history", description="That table, or a view with its columns."
