@@ -1,0 +1,1 @@
+"""Catalogs and query logs that were exported to files, in the forms that people and tools save them."""

@@ -1,0 +1,276 @@
+"""Reads a folder of exported catalog files: columns, and optionally tables, views and routines."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.files.fields import NOTHING, Fields
+from lineage_assets.connectors.files.histories import spellings
+from lineage_assets.connectors.files.listing import catalog_files
+from lineage_assets.connectors.files.parts import LINE, Fault, Layout
+from lineage_assets.connectors.files.rows import FaultReport, RowFile
+from lineage_assets.model.catalog import Column, Crawl, Routine, Table
+from lineage_assets.model.errors import SourceError
+from lineage_assets.model.names import TWO_LEVEL_DIALECTS, TableName
+from lineage_assets.model.problems import Problem, Reason
+
+_DATABASE = spellings("""
+    table_catalog routine_catalog procedure_catalog database_name catalog_name table_database project_id
+    database catalog""")
+_SCHEMA = spellings("table_schema routine_schema procedure_schema schema_name dataset_id owner schema")
+_TABLE = spellings("table_name view_name matviewname mview_name table_id table")
+_OBJECT = (*_TABLE, "name")
+_COLUMN = spellings("column_name column name")
+_ORDINAL = spellings("ordinal_position column_id position ordinal attnum")
+_TYPE = spellings("full_data_type data_type column_type type")
+_TABLE_KIND = spellings("table_type type kind engine")
+_VIEW_SQL = spellings("view_definition definition as_select text query ddl create_table_query")
+_ROUTINE = spellings("routine_name procedure_name name")
+_ROUTINE_SQL = spellings("ddl routine_definition procedure_definition definition text")
+
+_KEY = ["database", "schema", "table"]
+_KINDS = {"": "table", "base_table": "table", "managed": "table", "materializedview": "materialized_view"}
+_KINDS |= {"external_table": "external", "foreign_table": "foreign", "virtual_view": "view"}
+_SQL_LANGUAGES = ["", "sql", "plpgsql", "pl/sql"]
+_MSSQL_DEFINITION_LIMIT = 4000
+_YES = ["yes", "true", "1"]
+
+
+def _column_values(fields: Fields) -> dict[str, pl.Expr]:
+    is_pseudo = fields.word("is_hidden").is_in(_YES) & fields.word("is_system_defined").is_in(_YES)
+    is_hidden = (
+        fields.word("is_hidden").is_in(_YES)
+        | fields.word("default_kind").is_in(["materialized", "alias"])
+        | fields.word("extra").str.contains("invisible")
+    )
+    return {
+        "column": fields.name(*_COLUMN),
+        "ordinal": fields.number(*_ORDINAL),
+        "type": fields.optional(*_TYPE).fill_null(""),
+        "hidden": is_hidden,
+        "is_left_out": is_pseudo,
+        "fault": pl.coalesce(
+            pl.when(fields.name(*_COLUMN).is_null() & fields.optional(*_ORDINAL, *_TYPE).is_not_null()).then(
+                pl.lit("The row has no column name")
+            ),
+            pl.when(fields.number(*_ORDINAL).is_null() & fields.optional(*_ORDINAL).is_not_null()).then(
+                pl.lit("The row's ordinal position is not a number")
+            ),
+        ),
+    }
+
+
+def _table_values(fields: Fields) -> dict[str, pl.Expr]:
+    kind = fields.word(*_TABLE_KIND).str.replace_all(" ", "_").replace(_KINDS)
+    return {
+        "kind": pl.when(kind.str.ends_with("mergetree")).then(pl.lit("table")).otherwise(kind),
+        "definition": pl.when(kind.str.contains("view")).then(_sql(fields, _VIEW_SQL)),
+        "location": fields.optional("location", "storage_location", "storage_path"),
+    }
+
+
+def _view_values(fields: Fields) -> dict[str, pl.Expr]:
+    return {"definition": _sql(fields, _VIEW_SQL)}
+
+
+def _routine_values(fields: Fields) -> dict[str, pl.Expr]:
+    language = fields.word("external_language", "procedure_language", "language")
+    kind = fields.word("routine_type", "type")
+    is_by_line = fields.has("line") and fields.has("text")  # Oracle's ALL_SOURCE
+    return {
+        "kind": pl.when(kind.str.contains("function"))
+        .then(pl.lit("function"))
+        .otherwise(pl.lit("procedure")),
+        "definition": fields.exact("text").fill_null("") if is_by_line else _sql(fields, _ROUTINE_SQL),
+        "source_line": fields.number("line") if is_by_line else pl.lit(None, pl.Float64),
+        "is_left_out": ~language.is_in(_SQL_LANGUAGES) | kind.is_in(["package", "type", "java source"]),
+    }
+
+
+def _sql(fields: Fields, names: tuple[str, ...]) -> pl.Expr:
+    texts = [fields.optional(name) for name in names if fields.has(name)]
+    return pl.coalesce(*texts, NOTHING).str.replace_all(r"\r+\n?", "\n")
+
+
+class _Kind(NamedTuple):
+    layout: Layout
+    values: Callable[[Fields], dict[str, pl.Expr]]
+
+
+_PLACE = (_DATABASE, _SCHEMA)
+_FILES = {
+    "columns": _Kind(Layout("columns", (_TABLE, _COLUMN), (*_PLACE, _ORDINAL)), _column_values),
+    "tables": _Kind(Layout("tables", (_OBJECT,), _PLACE, sql=_VIEW_SQL), _table_values),
+    "views": _Kind(Layout("views", (_OBJECT, _VIEW_SQL), _PLACE, sql=_VIEW_SQL), _view_values),
+    "routines": _Kind(
+        Layout("routines", (_ROUTINE, _ROUTINE_SQL), _PLACE, sql=_ROUTINE_SQL), _routine_values
+    ),
+}
+
+
+def read_catalog(settings: Connection) -> Crawl:
+    """Bad rows are problems. A file that is cut short is refused, since the rest would retire lineage."""
+    if settings.catalog_path is None:
+        return Crawl()
+    reader = _Reader(settings, settings.catalog_path)
+    tables = list(_tables(reader))
+    routines = list(_routines(reader))
+    return Crawl(tables=tables, routines=routines, problems=reader.problems)
+
+
+class _Reader:
+    def __init__(self, settings: Connection, folder: Path) -> None:
+        self.settings = settings
+        self.files = catalog_files(folder)
+        self.problems: list[Problem] = []
+        self.blank: dict[str, Path] = {}
+        """The kinds whose file has no content at all, not even a header."""
+
+    def rows(self, kind: str) -> pl.DataFrame | None:
+        """The good rows of the databases that the filter allows."""
+        frames = [frame for path in self.files[kind] for frame in self._read(path, kind)]
+        if not frames:
+            if self.files[kind]:
+                self.blank[kind] = self.files[kind][0]
+            return None
+        rows = pl.concat(frames)
+        databases = rows["database"].drop_nulls().unique()
+        refused = [name for name in databases if not self.settings.database_filter_pattern.allows(name)]
+        return rows.filter(~pl.col("database").is_in(refused)) if refused else rows
+
+    def definition(self, name: TableName, text: str | None) -> str | None:
+        if text is None:
+            hint = "Its definition is empty in the export. Export it as a role that may see definitions."
+            self.problems.append(Problem(Reason.HIDDEN_TEXT, str(name), hint))
+        elif self.settings.sql_dialect == "mssql" and len(text) == _MSSQL_DEFINITION_LIMIT:
+            hint = (
+                "INFORMATION_SCHEMA cuts definitions at 4,000 characters. Export sys.sql_modules.definition."
+            )
+            self.problems.append(Problem(Reason.TRUNCATED_TEXT, str(name), hint))
+            return None
+        return text
+
+    def _read(self, path: Path, kind: str) -> Iterator[pl.DataFrame]:
+        report = FaultReport(path.name)
+        for part in RowFile(path, _FILES[kind].layout, path.name).parts():
+            if cut := next((fault for fault in part.faults if fault.is_cut), None):
+                raise SourceError(f"{path}, line {cut.line}: the file is cut short there. Export it again.")
+            rows = self._values(Fields(path, part.rows), _FILES[kind])
+            faults = map(Fault._make, rows.select(LINE, "fault", pl.lit(False)).drop_nulls().iter_rows())
+            self.problems += report.add([*part.faults, *faults])
+            yield rows.filter(pl.col("fault").is_null(), ~pl.col("is_left_out")).drop("fault", "is_left_out")
+        self.problems += report.rest()
+
+    def _values(self, fields: Fields, kind: _Kind) -> pl.DataFrame:
+        values = {"fault": NOTHING, "is_left_out": pl.lit(False)} | kind.values(fields)
+        names = self._names(fields) | {"table": fields.name(*kind.layout.required[0])}
+        rows = fields.rows.select(
+            LINE, **names, **values, is_dropped=fields.optional("deleted").is_not_null()
+        )
+        levels = [level for level, value in names.items() if value is not NOTHING]
+        lacking = (pl.when(pl.col(n).is_null()).then(pl.lit(f"The row has no {n} name")) for n in levels)
+        return rows.filter(~pl.col("is_dropped")).with_columns(fault=pl.coalesce(*lacking, "fault"))
+
+    def _names(self, fields: Fields) -> dict[str, pl.Expr]:
+        """`owner` is a schema only where there is nothing better, and so is a two-level system's database."""
+        settings, database, schema = self.settings, fields.optional(*_DATABASE), fields.optional(*_SCHEMA)
+        default_database = pl.lit(settings.default_database, pl.String)
+        default_schema = pl.lit(settings.default_schema, pl.String)
+        if settings.sql_dialect in TWO_LEVEL_DIALECTS:
+            first = pl.when(database != "def").then(database)
+            return {
+                "database": NOTHING,
+                "schema": pl.coalesce(schema, first, default_schema, default_database),
+            }
+        names = {
+            "database": pl.coalesce(database, default_database),
+            "schema": pl.coalesce(schema, default_schema),
+        }
+        for level, value in names.items():
+            if fields.rows.height and fields.rows.select(value.is_null().all()).item():
+                if settings.connector != "generic":
+                    column = _DATABASE[0] if level == "database" else _SCHEMA[0]
+                    raise SourceError(
+                        f"{fields.path}: it names no {level}. Add the column {column}, "
+                        f"or set `default_{level}` on the connection."
+                    )
+                names[level] = NOTHING
+        return names
+
+
+def _tables(reader: _Reader) -> Iterator[Table]:
+    columns, listed, views = (reader.rows(kind) for kind in ("columns", "tables", "views"))
+    details = {
+        TableName(*key): (kind, definition, location)
+        for *key, kind, definition, location in _some(listed, "kind", "definition", "location")
+    }
+    for *key, definition in _some(views, "definition"):
+        kind, earlier, _ = details.get(TableName(*key), ("view", None, None))
+        details[TableName(*key)] = (kind if "view" in kind else "view", definition or earlier, None)
+    _check_blank(reader, any(kind == "view" and not text for kind, text, _ in details.values()))
+    found = _columns(columns) if columns is not None else {}
+    for name in found | details:
+        kind, definition, location = details.get(name, ("table", None, None))
+        if kind == "view" and views is not None:
+            definition = reader.definition(name, definition)
+        yield Table(name, found.get(name, ()), kind, definition, location=location)
+
+
+def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[str, ...]]:
+    return [] if rows is None else rows.select(*_KEY, *columns).rows()
+
+
+def _check_blank(reader: _Reader, lacks_views: bool) -> None:
+    """Some tools write nothing at all for an empty result, and so does an export that failed."""
+    for kind, path in reader.blank.items():
+        if kind == "columns" or (kind == "views" and lacks_views):
+            raise SourceError(f"{path}: the file is empty, without even a header. Export it again.")
+    _warn_blank(reader)
+
+
+def _warn_blank(reader: _Reader) -> None:
+    while reader.blank:
+        kind, path = reader.blank.popitem()
+        hint = (
+            f"The file is empty, without even a header. Export it again, or remove it if there are no {kind}."
+        )
+        reader.problems.append(Problem(Reason.CRAWL_WARNING, path.name, hint))
+
+
+def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
+    """Equal columns share one object, and no Python code runs for each of them."""
+    parts = ["column", "type", "hidden"]
+    named = rows.drop_nulls("column").unique([*_KEY, "column"], keep="first", maintain_order=True)
+    distinct = named.select(parts).unique().with_row_index("shared")
+    shared = list(
+        map(partial(tuple.__new__, Column), zip(*(distinct[p].to_list() for p in parts), strict=True))
+    )
+    tables = (
+        named.join(distinct, on=parts, maintain_order="left")
+        .sort("ordinal", nulls_last=True, maintain_order=True)
+        .group_by(_KEY, maintain_order=True)
+        .agg("shared", size=pl.len())
+    )
+    in_order = map(shared.__getitem__, tables["shared"].explode(empty_as_null=False).to_list())
+    bare = {TableName(*key): () for key in rows.filter(pl.col("column").is_null()).select(_KEY).rows()}
+    return bare | {TableName(*key): tuple(islice(in_order, size)) for *key, size in _some(tables, "size")}
+
+
+def _routines(reader: _Reader) -> Iterator[Routine]:
+    rows = reader.rows("routines")
+    _warn_blank(reader)
+    if rows is None:
+        return
+    lines = rows.drop_nulls("source_line").sort("source_line").group_by(*_KEY, "kind", maintain_order=True)
+    joined = lines.agg(pl.col("definition").str.strip_chars_end("\r\n").str.join("\n"))
+    whole = rows.filter(pl.col("source_line").is_null())
+    for *key, kind, text in dict.fromkeys(
+        _some(whole, "kind", "definition") + _some(joined, "kind", "definition")
+    ):
+        if definition := reader.definition(TableName(*key), text):
+            yield Routine(TableName(*key), kind, definition)

@@ -1,0 +1,158 @@
+"""What each warehouse calls the columns of its history, and how it marks a statement that failed."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.files.fields import NOTHING, Fields
+from lineage_assets.connectors.files.parts import Layout
+from lineage_assets.model.names import TWO_LEVEL_DIALECTS
+from lineage_assets.model.problems import Reason
+
+
+def spellings(names: str) -> tuple[str, ...]:
+    return tuple(names.split())
+
+
+# The first spelling that a file has counts.
+TEXT = spellings("""
+    query_text statement_text query_sql_text sql_fulltext sql_text querytxt query_sample_text
+    configuration.query.query argument query sql statement text message""")
+ID = spellings("query_id job_id statement_id QueryExecutionId sql_id jobReference.jobId")
+DATABASE = spellings("""
+    database_name configuration.query.defaultDataset.projectId default_dataset.project_id project_id
+    jobReference.projectId QueryExecutionContext.Catalog catalog_name catalog dbname datname database db""")
+SCHEMA = spellings("""
+    schema_name configuration.query.defaultDataset.datasetId default_dataset.dataset_id
+    QueryExecutionContext.Database parsing_schema_name current_schema current_database schema""")
+TIME = spellings("""
+    start_time creation_time statistics.creationTime query_start_time_ms query_start_time_microseconds
+    query_start_time Status.SubmissionDateTime SubmissionDateTime event_time_microseconds event_time log_time
+    last_execution_time last_active_time query_sample_seen last_seen started_at executed_at timestamp time
+    end_time""")
+USER = spellings("user_name user_email executed_by user usename rolname user_host user_id parsing_user_id")
+SESSION = spellings("session_id session_info.session_id statistics.sessionInfo.sessionId thread_id pid")
+PARENT = spellings("parent_job_id statistics.parentJobId")
+DISPOSITION = spellings("write_disposition configuration.query.writeDisposition")
+_STATUS = spellings("execution_status Status.State status state execution_type_desc type")
+_ERROR = spellings("error_result.reason status.errorResult.reason error_result")
+_DESTINATIONS = (
+    ("destination_table.project_id", "configuration.query.destinationTable.projectId"),
+    ("destination_table.dataset_id", "configuration.query.destinationTable.datasetId"),
+    ("destination_table.table_id", "configuration.query.destinationTable.tableId"),
+)
+OFTEN_OMITTED = spellings("error_result destination_table session_info parent_job_id statement_type labels")
+"""BigQuery's JSON leaves out null fields, so a whole file may lack these."""
+
+_UNSUCCESSFUL = (
+    r"^(fail|error|incident|cancel|abort|exception|running|queued|pending|planning|blocked|resuming"
+    r"|started|compil|querystart)"
+)
+_HIDDEN = r"(?i)^<(redacted|insufficient privilege)>$"
+_EXCEL_CELL = 32_767
+_CUT_AT = {"snowflake": 100_000, "clickhouse": 100_000, "redshift": 4000}
+_CUT_AT_BY_COLUMN = {"oracle": ("sql_text", 1000), "mysql": ("query_sample_text", 1024)}
+_CSVLOG = spellings("""
+    log_time user_name database_name process_id connection_from session_id session_line_num command_tag
+    session_start_time virtual_transaction_id transaction_id error_severity sql_state_code message detail hint
+    internal_query internal_query_pos context query query_pos location application_name backend_type
+    leader_pid query_id""")
+
+
+def _csvlog_header(first_row: Sequence[str]) -> Sequence[str] | None:
+    """PostgreSQL writes no header, and has added fields at the end over the years."""
+    if 23 <= len(first_row) <= len(_CSVLOG) and re.fullmatch(r"[0-9a-f]+\.[0-9a-f]+", first_row[5]):
+        return _CSVLOG[: len(first_row)]
+    return None
+
+
+LOG = Layout("a query log", (TEXT,), (ID, TIME, DATABASE), sql=TEXT, implied_header=_csvlog_header)
+
+
+def is_statement(fields: Fields, dialect: str) -> pl.Expr:
+    """False for a run that failed or has not ended, and for a job with no SQL. An unknown status is kept."""
+    marks = [
+        (_STATUS, lambda word: word.str.contains(_UNSUCCESSFUL)),
+        (_ERROR, lambda word: (word != "") & ~word.str.starts_with("{")),
+        (("aborted",), lambda word: word.is_in(["1", "true", "t", "yes"])),
+        (("execution_type",), lambda word: word.is_in(["3", "4"])),
+        (("is_initial_query",), lambda word: word.is_in(["0", "false"])),
+        (("job_type", "configuration.jobType"), lambda word: word.is_in(["load", "extract", "copy"])),
+    ]
+    if dialect == "clickhouse":  # Parquet holds the numbers of the enum
+        marks.append((("type",), lambda word: word.is_in(["1", "3", "4"])))
+    failed = [is_marked(fields.word(*names)) for names, is_marked in marks if fields.has(*names)]
+    return ~pl.any_horizontal(failed) if failed else pl.lit(True)
+
+
+def history_columns(fields: Fields, settings: Connection) -> dict[str, pl.Expr]:
+    """All of HISTORY_SCHEMA but the time and the position."""
+    database, schema = _defaults(fields, settings.sql_dialect)
+    return {
+        "query_id": _identity(fields),
+        "query_text": fields.exact(*TEXT),
+        "database_name": database,
+        "schema_name": schema,
+        "user_name": _user(fields),
+        "session_id": pl.coalesce(fields.optional(*SESSION), fields.optional(*PARENT)),
+        "destination_table": _destination(fields, settings.sql_dialect),
+        "write_disposition": fields.optional(*DISPOSITION).str.to_uppercase(),
+        "text_fault": _text_fault(fields, settings.sql_dialect),
+    }
+
+
+def _defaults(fields: Fields, dialect: str) -> tuple[pl.Expr, pl.Expr]:
+    database, schema = fields.optional(*DATABASE), fields.optional(*SCHEMA)
+    if dialect == "athena" and fields.has("database") and not fields.has(*SCHEMA):
+        return fields.optional("catalog"), fields.optional("database")
+    if dialect in TWO_LEVEL_DIALECTS:
+        return NOTHING, pl.coalesce(schema, pl.when(~database.is_in(["def", "default"])).then(database))
+    return database, schema
+
+
+def _identity(fields: Fields) -> pl.Expr:
+    """A cache gives one id to a statement wherever it ran, and Query Store counts anew in each database."""
+    identity = fields.optional(*ID)
+    if not fields.has("sql_id", "calls", "query_sql_text"):
+        return identity
+    places = (fields.optional(*DATABASE), fields.optional(*SCHEMA), fields.optional(*USER))
+    return pl.concat_str(*(place.fill_null("") for place in places), identity, separator="/")
+
+
+def _user(fields: Fields) -> pl.Expr:
+    user = fields.optional(*USER)
+    if fields.has("user_host"):  # MySQL's `name[name] @ host [address]`
+        return pl.coalesce(user.str.extract(r"^[^\[]*\[([^\]]+)\] @"), user)
+    return user
+
+
+def _destination(fields: Fields, dialect: str) -> pl.Expr:
+    written = fields.optional("destination_table")
+    if dialect != "bigquery":
+        return written
+    if fields.has(*_DESTINATIONS[-1]):
+        parts = pl.concat_str((fields.optional(*names) for names in _DESTINATIONS), separator=".")
+        written = pl.coalesce(parts, pl.when(~written.str.starts_with("{")).then(written))
+    is_anonymous = written.str.contains(r"(^|[.:`])_[^.]*\.`?anon")
+    # Other statements name their target themselves, and a script's is that of its last query.
+    is_query = fields.word("statement_type", "statistics.query.statementType").is_in(["", "select"])
+    return pl.when(is_query & ~is_anonymous).then(written)
+
+
+def _text_fault(fields: Fields, dialect: str) -> pl.Expr:
+    """Text of exactly the length at which its source cuts is taken to be cut: it might parse, and mislead."""
+    if fields.has("text_fault"):
+        given = fields.optional("text_fault")
+        return pl.when(given.is_in([Reason.TRUNCATED_TEXT, Reason.HIDDEN_TEXT])).then(given)
+    limits = [_EXCEL_CELL, *([_CUT_AT[dialect]] if dialect in _CUT_AT else [])]
+    column, limit = _CUT_AT_BY_COLUMN.get(dialect, ("", 0))
+    if limit and next((name for name in TEXT if fields.has(name)), None) == column:
+        limits.append(limit)
+    text = fields.exact(*TEXT)
+    size = text.str.len_bytes()
+    long, short = pl.when(size >= min(limits)).then(text), pl.when(size < 30).then(text)
+    is_cut = size.is_in(limits) | long.str.len_chars().is_in(limits)
+    hidden = pl.when(short.str.contains(_HIDDEN)).then(pl.lit(Reason.HIDDEN_TEXT.value))
+    return hidden.when(is_cut).then(pl.lit(Reason.TRUNCATED_TEXT.value))

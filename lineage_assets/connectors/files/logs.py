@@ -1,0 +1,97 @@
+"""Reads an exported query log as batches of history rows."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.files.fields import Fields
+from lineage_assets.connectors.files.histories import LOG, TIME, history_columns, is_statement
+from lineage_assets.connectors.files.listing import log_files, log_label
+from lineage_assets.connectors.files.parts import LINE, Fault
+from lineage_assets.connectors.files.replays import Step, step_for
+from lineage_assets.connectors.files.rows import FaultReport, RowFile
+from lineage_assets.connectors.files.times import Clock
+from lineage_assets.connectors.live.history import OWN_MARK
+from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Batch
+
+__all__ = ["log_files", "read_log"]
+
+
+def read_log(path: Path, settings: Connection) -> Iterator[Batch]:
+    """The successful statements that meet `filter_condition`, whatever their time. Bad rows are problems."""
+    file = RowFile(path, LOG, log_label(path, settings))
+    reader, report = _Reader(file, settings), FaultReport(file.label)
+    for part in file.parts():
+        rows, faults = reader.history(Fields(path, part.rows))
+        problems = report.add([*part.faults, *faults])
+        if rows.height or problems:
+            yield Batch(rows, problems)
+    if problems := report.rest():
+        yield Batch(HISTORY_SCHEMA.to_frame(), problems)
+
+
+class _Reader:
+    """What lasts from one part of a file to the next."""
+
+    def __init__(self, file: RowFile, settings: Connection) -> None:
+        self._file = file
+        self._settings = settings
+        self._clock = Clock(file.path, settings, lambda: map(_written_times, file.fields()))
+        self._step: Step | None = None
+        self._position = 1
+        self._condition = None
+        if settings.filter_condition and settings.filter_condition.strip():
+            from lineage_assets.connectors.files.conditions import Condition
+
+            self._condition = Condition(settings.filter_condition, settings.sql_dialect, file)
+
+    def history(self, fields: Fields) -> tuple[pl.DataFrame, list[Fault]]:
+        if fields.rows.is_empty():
+            return HISTORY_SCHEMA.to_frame(), []
+        fields = self._statements(fields)
+        written = _written_times(fields)
+        times = self._clock.read(written, fields.rows[LINE])
+        rows = fields.rows.select(
+            LINE,
+            **history_columns(fields, self._settings),
+            start_time=times,
+            position=pl.int_range(pl.len()) + self._position,
+            has_bad_time=written.is_not_null() & times.is_null(),
+        )
+        self._position += rows.height
+        if self._condition and rows.height:
+            ours = {name: pl.lit(rows[name]) for name in HISTORY_SCHEMA}
+            rows = rows.filter(self._condition.holds(fields, ours) | pl.col("has_bad_time"))
+        return _sound(rows)
+
+    def _statements(self, fields: Fields) -> Fields:
+        self._step = self._step or step_for(self._file, fields, self._settings.sql_dialect)
+        if self._step:
+            fields = Fields(fields.path, self._step(fields))
+        return Fields(fields.path, fields.rows.filter(is_statement(fields, self._settings.sql_dialect)))
+
+
+def _written_times(fields: Fields) -> pl.Series:
+    found = fields.find(*TIME)
+    value = found[0] if found and found[1].is_temporal() else fields.optional(*TIME)
+    return fields.rows.select(LINE, time=value)["time"]
+
+
+def _sound(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
+    """Parts the good rows from the bad, and leaves out the queries that our own connectors sent."""
+    text = pl.col("query_text")
+    has_no_text = text.str.strip_chars_start().is_in(["", "NULL", "\\N"]).fill_null(True)
+    cause = pl.coalesce(
+        pl.when(has_no_text & pl.col("text_fault").is_null()).then(pl.lit("The row has no query text")),
+        pl.when("has_bad_time").then(pl.lit("The row's time is not a date and time in a known form")),
+    )
+    rows = rows.with_columns(cause=cause)
+    faults = [Fault(*fault) for fault in rows.select(LINE, "cause").drop_nulls().iter_rows()]
+    rows = rows.filter(pl.col("cause").is_null(), ~text.str.contains(OWN_MARK, literal=True).fill_null(False))
+    if rows["query_text"].str.contains("\r", literal=True).any():
+        text = text.str.replace_all(r"\r+\n?", "\n")
+    # Text that is cut or hidden is never parsed, and so never masked: it must not reach the store.
+    text = pl.when(pl.col("text_fault").is_null()).then(text).otherwise(pl.lit(""))
+    return rows.with_columns(query_text=text).select(HISTORY_SCHEMA.names()).cast(HISTORY_SCHEMA), faults

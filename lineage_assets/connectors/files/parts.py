@@ -1,0 +1,81 @@
+"""What every format's reader is asked for, and what it gives."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from lineage_assets.model.errors import SourceError
+
+LINE = "#line"
+"""The column that says where a row starts in its file. Names that begin with # are ours."""
+HEADER_SEARCH_LINES = 100
+
+
+class Fault(NamedTuple):
+    """A row that cannot be read. `cause` never quotes the row."""
+
+    line: int
+    cause: str
+    is_cut: bool = False
+    """The file ends inside this row."""
+
+
+class Part(NamedTuple):
+    """Some rows under the file's own column names, with LINE."""
+
+    rows: pl.DataFrame
+    faults: Sequence[Fault] = ()
+
+
+def cut_row(line: int) -> Fault:
+    return Fault(line, "The file ends inside this row", is_cut=True)
+
+
+def name_key(name: str) -> str:
+    """`Query Text`, `queryText` and `QUERY_TEXT` are one name, and so are `a.b` and `a_b`."""
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A kind of file. Each group of names holds the spellings of one column, ours first."""
+
+    what: str
+    required: tuple[tuple[str, ...], ...]
+    essential: tuple[tuple[str, ...], ...] = ()
+    """Optional columns that a row must still reach where they exist. It may leave out later empty cells."""
+    sql: tuple[str, ...] = ()
+    implied_header: Callable[[Sequence[str]], Sequence[str] | None] | None = None
+    """Gives the column names of a file that has no header, from its first row."""
+
+    def fits(self, names: Iterable[str]) -> bool:
+        keys = set(map(name_key, names))
+        return all(keys.intersection(map(name_key, group)) for group in self.required)
+
+    def shortest_row(self, names: Sequence[str]) -> int:
+        keys = {name_key(name) for group in (*self.required, *self.essential) for name in group}
+        return max((place for place, name in enumerate(names, 1) if name_key(name) in keys), default=1)
+
+    def misfit(self, path: Path) -> SourceError:
+        """It does not show the first line, which may be a row with secrets in it."""
+        needed = ", ".join(group[0] for group in self.required)
+        return SourceError(
+            f"{path}: found no header for {self.what}. It needs the column{'s' * (len(self.required) > 1)} "
+            f"{needed}, by our names or the warehouse's own. Export it with a header, as CSV (split by "
+            "comma, semicolon, tab or |), JSON, Parquet or .xlsx."
+        )
+
+
+def distinct_names(header: Iterable[str]) -> list[str]:
+    """Headers as column names: a repeated or empty one gets punctuation, which `name_key` ignores."""
+    seen: Counter[str] = Counter()
+    names = []
+    for cell in header:
+        name = cell.strip(" \t\ufeff").lstrip("# ") or "_"
+        names.append(name + "~" * seen[name.lower()])
+        seen[name.lower()] += 1
+    return names

@@ -1,0 +1,27 @@
+"""The files whose change means that a connection has something new."""
+
+from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.files.listing import catalog_files, log_files
+from lineage_assets.model.errors import SourceError
+
+
+def watched_files(settings: Connection) -> dict[str, list[Path]]:
+    """By the kind of asset that reads them. What is missing is left out: the run says so, not the sensor."""
+    folder = settings.catalog_path
+    artifacts = [path for project in settings.dbt for path in (project.manifest_path, project.catalog_path)]
+    return {
+        "catalog": _existing(lambda: list(chain(*catalog_files(folder).values())) if folder else []),
+        "queries": _existing(lambda: log_files(settings)),
+        "dbt": _existing(lambda: [path for path in artifacts if path]),
+    }
+
+
+def _existing(files: Callable[[], list[Path]]) -> list[Path]:
+    try:
+        return [path for path in files() if path.is_file()]
+    except (SourceError, OSError):
+        return []
