@@ -1,0 +1,114 @@
+"""The cards and edges of one view of the graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from lineage_assets.explorer.parameters import MAX_CARDS, MAX_DEPTH, MAX_DRAWN_EDGES, View
+from lineage_assets.explorer.selection import DIRECTIONS, Budget, Fan, Selection, neighbourhood, trace
+from lineage_assets.graph import cards, tags
+from lineage_assets.graph.finder import GONE
+from lineage_assets.graph.lineage import Lineage
+from lineage_assets.graph.results import Direction, Edge, End, Node
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.graph.walk import Point, describe
+
+
+class Row(Struct, frozen=True):
+    name: str
+    type: str
+    sensitive: tuple[str, ...]
+
+
+class Card(Struct, frozen=True):
+    node: Node
+    column_count: int
+    columns: list[Row]
+    """All of an open card's, or those on the trace."""
+    sensitive: list[str]
+    upstream: Fan
+    downstream: Fan
+
+
+class Picture(Struct, frozen=True):
+    focus: End
+    cards: list[Card]
+    edges: list[Edge]
+    truncated: bool
+    """A limit was reached, so that expanding cards cannot show everything."""
+
+
+def compose(lineage: Lineage, view: View) -> Picture:
+    snapshot = lineage.snapshot()
+    focus = snapshot.find(view.subject)
+    budgets = {way: _budget(snapshot, view, way, focus.column is not None) for way in DIRECTIONS}
+    if focus.column is None:
+        selection = neighbourhood(snapshot, focus.id, list(_numbers(snapshot, view.pin).values()), budgets)
+        opened = selection.tables.keys() & _numbers(snapshot, view.open).values()
+        selection.links += [
+            link
+            for link in cards.column_links(snapshot, opened, selection.tables if view.indirect else opened)
+            if (link.target in opened if link.type == "direct" else view.indirect)
+        ]
+    else:
+        selection, opened = trace(snapshot, (focus.id, focus.column), view.indirect, budgets), set()
+    drawn = selection.links[:MAX_DRAWN_EDGES]
+    points = {(focus.id, focus.column), *(link.near(way) for link in drawn for way in DIRECTIONS)}
+    return Picture(
+        focus.end,
+        _cards(snapshot, selection, _rows(snapshot, opened, points)),
+        describe(snapshot, dict.fromkeys(drawn, 1)),
+        selection.truncated or len(drawn) < len(selection.links),
+    )
+
+
+def _numbers(snapshot: Snapshot, names: Iterable[str]) -> dict[str, int]:
+    """An address may be older than the graph, so a table that it names may be gone: that one is skipped."""
+    wanted = list(dict.fromkeys(names))
+    candidates = snapshot.finder.candidates([End(name) for name in wanted]) if wanted else []
+    return {
+        name: found[0].id
+        for name, found in zip(wanted, candidates, strict=True)
+        if len(found) == 1 and found[0].state != GONE
+    }
+
+
+def _budget(snapshot: Snapshot, view: View, direction: Direction, tracing: bool) -> Budget:
+    pages = (page.partition(":") for page in getattr(view, direction))
+    counts = {name: min(int(count), MAX_CARDS) for count, _, name in pages}
+    asked = {number: counts[name] for name, number in _numbers(snapshot, counts).items()}
+    return Budget(asked, view.depth or (MAX_DEPTH if tracing else 1))
+
+
+def _rows(snapshot: Snapshot, opened: set[int], points: set[Point]) -> dict[int, list[Row]]:
+    """Every column of the open tables, and each that an edge touches, whether or not it was crawled."""
+    touched = defaultdict(set)
+    for table, column in points:
+        if column is not None:
+            touched[table].add(column)
+    crawled = cards.fields(snapshot, {*opened, *touched})
+    rows = {}
+    for table in {*opened, *touched}:
+        types = {name: kind for name, kind in crawled[table] if table in opened or name in touched[table]}
+        types |= dict.fromkeys(sorted(touched[table] - types.keys()), "")
+        rows[table] = [
+            Row(name, kind, tags.reaching(snapshot, (table, name))) for name, kind in types.items()
+        ]
+    return rows
+
+
+def _cards(snapshot: Snapshot, selection: Selection, rows: dict[int, list[Row]]) -> list[Card]:
+    nodes = snapshot.nodes(selection.tables)
+    counts = cards.column_counts(snapshot, selection.tables)
+    sensitive = snapshot.once(cards.sensitive_tables)
+    return [
+        Card(
+            nodes[table],
+            counts.get(table, 0),
+            rows.get(table, []),
+            sorted(sensitive.get(table, ())),
+            *(selection.fans.get((table, direction), Fan()) for direction in DIRECTIONS),
+        )
+        for table in selection.tables
+    ]

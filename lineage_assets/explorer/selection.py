@@ -1,0 +1,143 @@
+"""Chooses what to draw around a table or along a column's trace, and counts what is left out."""
+
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from lineage_assets.explorer.parameters import MAX_CARDS, MAX_EDGES
+from lineage_assets.graph import cards
+from lineage_assets.graph.results import Direction
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.graph.walk import Link, Point, Route, reach
+
+DIRECTIONS: tuple[Direction, ...] = ("upstream", "downstream")
+FIRST_PAGE = 8
+CARDS_UNASKED = 40
+"""A walk stops by itself after this many cards in one direction; expanding a card goes on from there."""
+
+
+class Fan(Struct, frozen=True):
+    """A card's neighbours on one side."""
+
+    shown: int = 0
+    hidden: int = 0
+    expanded: bool = False
+    """Some of the cards are there because of this one."""
+
+
+@dataclass
+class Budget:
+    """How many neighbours each table may show in one direction."""
+
+    asked: dict[int, int]
+    depth: int
+    spent: int = 0
+
+    def page(self, table: int, hops: int) -> int:
+        unasked = FIRST_PAGE if hops < self.depth and self.spent < CARDS_UNASKED else 0
+        return self.asked.get(table, unasked)
+
+
+@dataclass
+class Selection:
+    tables: dict[int, None]
+    """In the order in which they were reached."""
+    links: list[Link] = field(default_factory=list)
+    fans: dict[tuple[int, Direction], Fan] = field(default_factory=dict)
+    truncated: bool = False
+
+    def admit(self, table: int) -> bool:
+        """Add a table, unless the picture is full."""
+        if table not in self.tables and len(self.tables) >= MAX_CARDS:
+            self.truncated = True
+            return False
+        self.tables[table] = None
+        return True
+
+
+def neighbourhood(
+    snapshot: Snapshot, focus: int, pins: list[int], budgets: dict[Direction, Budget]
+) -> Selection:
+    """A walk keeps its direction. It turns, or starts from a pinned table, only where it was asked to."""
+    selection = Selection(dict.fromkeys([focus, *pins][:MAX_CARDS]))
+    expanded: set[tuple[int, Direction]] = set()
+    reached = {direction: {focus: 0} for direction in DIRECTIONS}
+    waiting = list(selection.tables)
+    while waiting:
+        known = len(selection.tables)
+        for direction, budget in budgets.items():
+            hops = reached[direction]
+            pages = {table: budget.page(table, hops.get(table, budget.depth)) for table in waiting}
+            if not (wanted := [table for table, page in pages.items() if page]):
+                continue
+            neighbours = cards.first_neighbours(snapshot, wanted, direction, max(pages.values()))
+            for table in wanted:
+                own = hops.get(table, budget.depth)
+                for other in neighbours.get(table, [])[: budget.page(table, own)]:
+                    if other not in selection.tables and selection.admit(other):
+                        hops[other] = own + 1
+                        budget.spent += 1
+                        expanded.add((table, direction))
+        waiting = list(selection.tables)[known:]
+    selection.links = cards.table_links(snapshot, selection.tables)
+    _count_neighbours(snapshot, selection, expanded)
+    return selection
+
+
+def _count_neighbours(snapshot: Snapshot, selection: Selection, expanded: set[tuple[int, Direction]]) -> None:
+    for direction in DIRECTIONS:
+        shown = Counter(link.near(direction)[0] for link in selection.links)
+        for table, total in cards.neighbour_counts(snapshot, selection.tables, direction).items():
+            side = table, direction
+            selection.fans[side] = Fan(shown[table], total - shown[table], side in expanded)
+
+
+def trace(snapshot: Snapshot, start: Point, indirect: bool, budgets: dict[Direction, Budget]) -> Selection:
+    selection = Selection({start[0]: None})
+    for direction, budget in budgets.items():
+        depths, truncated = reach(snapshot, start, Route(direction, indirect=indirect, limit=MAX_EDGES))
+        selection.truncated |= truncated
+        _follow(selection, start, direction, _onward(snapshot, list(depths), direction), budget)
+    selection.links = list(dict.fromkeys(selection.links))  # a cycle is met in both directions
+    return selection
+
+
+def _onward(snapshot: Snapshot, links: list[Link], direction: Direction) -> dict[Point, list[Link]]:
+    """The links that leave each point, in order of name."""
+    nodes = snapshot.nodes(link.far(direction)[0] for link in links)
+
+    def by_name(link: Link) -> tuple[str, str, str]:
+        table, column = link.far(direction)
+        return nodes[table].table, nodes[table].name, column or ""
+
+    onward = defaultdict(list)
+    for link in sorted(links, key=by_name):
+        onward[link.near(direction)].append(link)
+    return onward
+
+
+def _follow(
+    selection: Selection, start: Point, direction: Direction, onward: dict[Point, list[Link]], budget: Budget
+) -> None:
+    shown: dict[int, set[int]] = defaultdict(set)
+    hidden: dict[int, list[Link]] = defaultdict(list)
+    queue, seen = deque([(start, 0)]), {start}
+    while queue:
+        (table, column), hops = queue.popleft()
+        page = budget.page(table, hops)
+        for link in [*onward.get((table, column), ()), *onward.pop((table, None), ())]:
+            far = link.far(direction)
+            is_new = far[0] not in selection.tables
+            if is_new and not (len(shown[table]) < page and selection.admit(far[0])):
+                hidden[table].append(link)
+                continue
+            budget.spent += is_new
+            shown[table].add(far[0])
+            selection.links.append(link)
+            if link.type == "direct" and far not in seen:
+                seen.add(far)
+                queue.append((far, hops + 1))
+    for table in {*shown, *hidden}:
+        others = {link.far(direction)[0] for link in hidden[table]}
+        selection.fans[table, direction] = Fan(len(shown[table]), len(others))

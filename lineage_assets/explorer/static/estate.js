@@ -1,0 +1,49 @@
+// What is known of the store as a whole, kept fresh by polling.
+
+import { current } from "./address.js";
+import { get } from "./api.js";
+
+const POLL_MS = 3000;
+const TINTS = 10;
+const listeners = [];
+let state = { version: undefined, read_only: true, connections: [], error: null };
+
+export const estateError = () => state.error;
+export const connections = () => state.connections;
+
+/** The past cannot be edited. */
+export const canEdit = () => !state.read_only && !current().params.has("as_of");
+
+/** A connection's place in the configuration, which fixes its lane and colour. Unresolved names come last. */
+export function laneOf(connection) {
+  const index = state.connections.findIndex(({ name }) => name === connection);
+  return index < 0 ? state.connections.length : index;
+}
+
+export function colourOf(connection) {
+  const lane = laneOf(connection);
+  return lane < state.connections.length ? `var(--tint-${lane % TINTS})` : "var(--faint)";
+}
+
+/** Tells the listeners when the graph has changed, or the server has gone or come back. */
+export async function refreshEstate() {
+  const next = await get("status", { as_of: null }).then(
+    (status) => ({ ...status, error: null }),
+    (error) => ({ ...state, error }),
+  );
+  const changed = next.version !== state.version || next.error?.message !== state.error?.message;
+  state = next;
+  if (changed) await Promise.all(listeners.map((listener) => listener()));
+}
+
+export function watchEstate(listener) {
+  listeners.push(listener);
+  const poll = async () => {
+    try {
+      if (!document.hidden || state.version === undefined) await refreshEstate();
+    } finally {
+      setTimeout(poll, POLL_MS);
+    }
+  };
+  poll();
+}

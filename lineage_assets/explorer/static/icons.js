@@ -1,0 +1,37 @@
+// Line icons on a 16 by 16 grid.
+
+import { svg } from "./dom.js";
+
+const PATHS = {
+  table: "M3.5 2.5h9a1.5 1.5 0 0 1 1.5 1.5v8a1.5 1.5 0 0 1-1.5 1.5h-9A1.5 1.5 0 0 1 2 12V4a1.5 1.5 0 0 1 1.5-1.5zM2 6.5h12M6.5 6.5v7",
+  view: "M1.5 8S4 3.5 8 3.5 14.5 8 14.5 8 12 12.5 8 12.5 1.5 8 1.5 8zM8 6a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  exposure: "M2.5 2.5v11h11M5.5 10.5v-3M8.5 10.5v-6M11.5 10.5v-4",
+  unresolved: "M5.5 5.8a2.5 2.5 0 1 1 3.8 2.1C8.5 8.4 8 8.8 8 9.8M8 12.6v.1",
+  column: "M6 2.5h4v11H6zM6 6h4M2.5 4.5v7M13.5 4.5v7",
+  connection: "M3 4c0-2.6 10-2.6 10 0S3 6.6 3 4zM3 4v8c0 2.6 10 2.6 10 0V4M3 8c0 2.6 10 2.6 10 0",
+  search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.4 10.4l3.3 3.3",
+  close: "M4 4l8 8M12 4l-8 8",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  down: "M4.5 6.5L8 10l3.5-3.5",
+  up: "M4.5 9.5L8 6l3.5 3.5",
+  arrow: "M2.5 8h11M9.5 4l4 4-4 4",
+  save: "M8 2.5v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  edit: "M2.5 13.5l.7-3.2 7.6-7.6 2.5 2.5-7.6 7.6zM9.3 4.2l2.5 2.5",
+  theme: "M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7z",
+  keys: "M1.5 4h13v8h-13zM4 6.7h.1M6.6 6.7h.1M9.3 6.7h.1M12 6.7h.1M5 9.5h6",
+  shield: "M8 1.8l5 1.9v4c0 3-2 5.3-5 6.5-3-1.2-5-3.5-5-6.5v-4z",
+  warning: "M8 2.2l6.3 11H1.7zM8 6.5v3.2M8 11.5v.1",
+  check: "M3 8.5l3.3 3.3L13 4.5",
+};
+
+export function icon(name, attributes) {
+  const frame = { viewBox: "0 0 16 16", width: 16, height: 16, "aria-hidden": "true", ...attributes };
+  return svg("svg.icon", frame, svg("path", { d: PATHS[name] }));
+}
+
+export function kindIcon(kind, attributes) {
+  const name = ["exposure", "unresolved"].includes(kind) ? kind : kind.includes("view") ? "view" : "table";
+  return icon(name, attributes);
+}

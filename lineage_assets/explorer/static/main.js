@@ -1,0 +1,76 @@
+// Shows the page that the address names, and again whenever the graph changes.
+
+import { current, onChange } from "./address.js";
+import { turns } from "./api.js";
+import { show } from "./dom.js";
+import { estateError, watchEstate } from "./estate.js";
+import { changesPage } from "./pages/changes.js";
+import { connectionPage } from "./pages/connection.js";
+import { editsPage } from "./pages/edits.js";
+import { homePage } from "./pages/home.js";
+import { impactPage } from "./pages/impact.js";
+import { problemsPage } from "./pages/problems.js";
+import { stepBack, tablePage } from "./pages/table.js";
+import { tagsPage } from "./pages/tags.js";
+import { loginForm } from "./shell/login.js";
+import { showShortcuts } from "./shell/shortcuts.js";
+import { restoreTheme } from "./shell/theme.js";
+import { buildTop, focusSearch, updateTop } from "./shell/top.js";
+import { emptyState, errorState } from "./widgets.js";
+
+// A page is `async (params, hints) => ({title, element, shown})`; `shown` runs once the element is in place.
+const PAGES = new Map([
+  ["home", homePage],
+  ["table", tablePage],
+  ["impact", impactPage],
+  ["connection", connectionPage],
+  ["problems", problemsPage],
+  ["tags", tagsPage],
+  ["changes", changesPage],
+  ["edits", editsPage],
+]);
+const main = document.querySelector("main");
+const turn = turns();
+
+async function load(hints) {
+  const { page, params } = current();
+  if (estateError()?.status === 401) return { element: loginForm() };
+  if (!PAGES.has(page)) return { element: emptyState("unresolved", "There is no such page", "Search for a table above.") };
+  return PAGES.get(page)(params, hints).catch((error) => ({ element: errorState(error) }));
+}
+
+/** Puts the element in place. The control that had the focus keeps it, if the new page has its like. */
+function replacePage(element) {
+  const label = main.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
+  show(main, element);
+  if (label) main.querySelector(`[aria-label="${CSS.escape(label)}"]`)?.focus();
+}
+
+async function render(hints) {
+  updateTop();
+  if (hints.refreshed && estateError()?.status === 0 && main.firstChild) return;
+  const isLatest = turn();
+  main.setAttribute("aria-busy", "true");
+  const { title, element, shown } = await load(hints);
+  if (!isLatest()) return;
+  document.title = title ? `${title} · Lineage` : "Lineage";
+  if (element.parentNode !== main) replacePage(element);
+  if (!hints.refreshed) main.scrollTop = 0;
+  shown?.();
+  main.setAttribute("aria-busy", "false");
+}
+
+function onKey(event) {
+  const typing = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = { "/": focusSearch, "?": showShortcuts, Escape: current().page === "table" && stepBack }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+restoreTheme();
+buildTop();
+document.addEventListener("keydown", onKey);
+onChange(render);
+watchEstate(() => render({ refreshed: true }));

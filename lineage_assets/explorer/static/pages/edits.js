@@ -1,0 +1,32 @@
+// The edges that were added or hidden by hand.
+
+import { linkToEdge } from "../address.js";
+import { get } from "../api.js";
+import { html } from "../dom.js";
+import { canEdit } from "../estate.js";
+import { counted } from "../format.js";
+import { icon } from "../icons.js";
+import { editButtons, openEdgeForm } from "../panels/edge-form.js";
+import { badge, dataTable, emptyState, heading, prose } from "../widgets.js";
+import { edgeText, endColumns } from "./connection.js";
+
+export async function editsPage() {
+  const edits = await get("edits");
+  const columns = [
+    ["Edit", ({ action }) => (action === "add" ? badge("added", "good") : badge("hidden"))],
+    ...endColumns((edit) => edit),
+    ["Note", ({ note, inactive }) => [html("p.note", {}, note), inactive && html("p.error", {}, "No effect now: ", prose(inactive))]],
+    ["", (edit) => !edit.inactive && html("a", { href: linkToEdge(edit) }, "Show")],
+    ["", (edit) => canEdit() && editButtons(edit), "tight"],
+  ];
+  const add = canEdit() && html("button.primary", { onclick: () => openEdgeForm() }, icon("plus"), "Add an edge");
+  const element = html(
+    "div.page",
+    {},
+    heading("Edits", "Edges added or hidden by hand. They live in a YAML file beside the configuration, and outlast every run.", add),
+    edits.length
+      ? dataTable(counted(edits.length, "edit"), columns, edits, { textOf: (edit) => `${edgeText(edit)} ${edit.note}` })
+      : emptyState("edit", "No edits yet", "Add what no SQL shows, such as a script that copies a file. Hide a wrong edge from its evidence."),
+  );
+  return { title: "Edits", element };
+}

@@ -1,0 +1,125 @@
+// The graph around a table, or a column's trace. Its canvas outlives each change of the view.
+
+import { current, go, linkHere } from "../address.js";
+import { get, turns } from "../api.js";
+import { Canvas } from "../canvas/canvas.js";
+import { enableConnecting } from "../canvas/connect.js";
+import { legend } from "../canvas/edge-kinds.js";
+import { edgeKey, sceneOf } from "../canvas/scene.js";
+import { html, show } from "../dom.js";
+import { canEdit } from "../estate.js";
+import { counted, endLabel } from "../format.js";
+import { detailsPanel } from "../panels/details.js";
+import { openEdgeForm } from "../panels/edge-form.js";
+import { evidencePanel } from "../panels/evidence.js";
+import { errorState, iconButton } from "../widgets.js";
+import { subjectHeading } from "./subject.js";
+import { actions, countsIn } from "./table-actions.js";
+import { editTools, viewTools } from "./table-tools.js";
+
+const canvas = new Canvas("Lineage graph");
+const toolbar = html("div.toolbar");
+const editing = editTools();
+const summary = html("div.summary.floating", { role: "status" });
+const panel = html("aside.panel", { hidden: true });
+const element = html("div.workspace", {}, toolbar, editing, html("div.split", {}, canvas.element, panel));
+const panelTurn = turns();
+let drawn = {};
+
+canvas.element.append(legend(), summary);
+enableConnecting(canvas, (source, target) =>
+  openEdgeForm({ source: source.table, source_column: source.column, target: target.table, target_column: target.column }),
+);
+
+const valuesOf = (params, keys) => Object.fromEntries(keys.map((key) => [key, params.get(key)]));
+
+function selectedEdge(params) {
+  return params.has("source") ? valuesOf(params, ["source", "source_column", "target", "target_column"]) : null;
+}
+
+function pictureQuery(params) {
+  return {
+    ...valuesOf(params, ["name", "column", "depth", "indirect", "as_of"]),
+    upstream: params.getAll("upstream"),
+    downstream: params.getAll("downstream"),
+    pin: params.getAll("pin"),
+    open: [...countsIn(params, "open").keys()],
+  };
+}
+
+function summarize({ focus, cards, edges, truncated }) {
+  if (!edges.length && cards.every((card) => !card.upstream.hidden && !card.downstream.hidden)) {
+    return `No lineage is known for this ${focus.column ? "column" : "table"}.`;
+  }
+  const connections = new Set(cards.map((card) => card.node.connection).filter(Boolean)).size;
+  const counts = [counted(cards.length, "table"), counted(edges.length, "edge"), counted(connections, "connection")];
+  return [...counts, truncated && "the picture is full: Impact lists everything"].filter(Boolean).join(" · ");
+}
+
+async function fillPanel(params, picture, selected) {
+  const isLatest = panelTurn();
+  const table = params.get("details");
+  panel.hidden = !selected && !table;
+  if (panel.hidden) return show(panel);
+  panel.setAttribute("aria-label", selected ? "Evidence" : "Details");
+  const content = await (selected ? evidencePanel(selected) : detailsPanel(table, picture.edges)).catch(errorState);
+  if (!isLatest()) return;
+  const hadFocus = panel.contains(document.activeElement);
+  const close = iconButton("close", "Close the panel", actions.closePanel);
+  show(panel, close, content);
+  panel.scrollTop = 0;
+  for (const sql of panel.querySelectorAll("pre.sql")) sql.scrollTop = (sql.querySelector("mark")?.offsetTop ?? 0) - 60;
+  if (hadFocus || canvas.frame.querySelector(".selected :focus-visible")) close.focus();
+}
+
+function drawToolbar(params, focus) {
+  const label = toolbar.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
+  show(toolbar, subjectHeading(focus, "table"), viewTools(params, focus, canvas));
+  if (label) toolbar.querySelector(`[aria-label="${label}"]`)?.focus();
+}
+
+/** The same subject keeps the camera and holds one card still; another starts afresh. */
+function drawPicture(picture, params, hints, isFresh) {
+  const selected = selectedEdge(params);
+  const look = { lanes: params.get("lanes") !== "0", editing: !editing.hidden, rowCounts: countsIn(params, "open"), selected };
+  const sceneKey = JSON.stringify([look, [...look.rowCounts]]);
+  if (isFresh || picture !== drawn.picture || sceneKey !== drawn.sceneKey) {
+    canvas.draw(sceneOf(picture, look, actions), isFresh ? undefined : (hints.anchor ?? picture.focus.table));
+  }
+  if (isFresh) canvas.fit(picture.focus.table);
+  canvas.select(selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`);
+  const wanted = hints.reveal ?? (hints.anchor && params.get("details") === hints.anchor && hints.anchor);
+  const card = wanted && canvas.find(`head ${wanted}`);
+  if (card) canvas.camera.reveal(card);
+  return sceneKey;
+}
+
+export async function tablePage(params, hints) {
+  const query = pictureQuery(params);
+  const queryKey = JSON.stringify(query);
+  const isSame = element.isConnected && !hints.refreshed && queryKey === drawn.queryKey;
+  const picture = isSame ? drawn.picture : await get("picture", query);
+  const subjectKey = JSON.stringify([picture.focus, query.depth, params.get("lanes")]);
+  const isFresh = !element.isConnected || subjectKey !== drawn.subjectKey;
+  const shown = () => {
+    editing.hidden = !(params.has("edit") && canEdit());
+    drawToolbar(params, picture.focus);
+    fillPanel(params, picture, selectedEdge(params));
+    summary.textContent = summarize(picture);
+    drawn = { sceneKey: drawPicture(picture, params, hints, isFresh), picture, queryKey, subjectKey };
+    if (document.activeElement === document.body) canvas.frame.focus();
+  };
+  return { title: endLabel(picture.focus.table, picture.focus.column), element, shown };
+}
+
+/** Closes the panel, or else leaves the trace. */
+export function stepBack() {
+  if (!element.isConnected) return;
+  if (!panel.hidden) {
+    const table = current().params.get("details");
+    actions.closePanel();
+    (canvas.find(`head ${table}`) ?? canvas.frame).focus();
+  } else if (drawn.picture.focus.column) {
+    go(linkHere({ name: drawn.picture.focus.table, column: null, depth: null, upstream: null, downstream: null }));
+  }
+}

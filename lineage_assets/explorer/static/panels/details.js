@@ -1,0 +1,62 @@
+// A table: what it is, its edges in the picture, its problems and its columns.
+
+import { edgeValues, linkHere, linkTo } from "../address.js";
+import { get } from "../api.js";
+import { html } from "../dom.js";
+import { counted, edgeLabel, number, placeOf } from "../format.js";
+import { kindIcon } from "../icons.js";
+import { badge, connectionChip, paged, prose, tagBadge } from "../widgets.js";
+
+const EDGES_UNFOLDED = 8;
+
+function columnItem(table, { name, type, description, tags, sensitive, upstream, downstream }) {
+  return html(
+    "li",
+    {},
+    html(
+      "a",
+      { href: linkTo("table", { name: table, column: name }) },
+      html("span.text", {}, html("b", {}, name), sensitive.map(tagBadge), tags.map((tag) => badge(tag))),
+      html("span.type.faint", { title: type }, type.toLowerCase()),
+      html("span.degree.muted", { title: `${upstream} edges in, ${downstream} out` }, upstream + downstream > 0 && `${upstream} → ${downstream}`),
+      description && html("span.about.muted", {}, description),
+    ),
+  );
+}
+
+function columnList(table, columns) {
+  if (!columns.length) return html("p.muted", {}, "Its columns are not known.");
+  const list = html("ul.rows");
+  const filtering = { textOf: (column) => column.name, filterLabel: "Filter columns" };
+  const { filter, footer } = paged(list, columns, (column) => columnItem(table, column), filtering);
+  return [html("h3", {}, counted(columns.length, "column"), filter), list, footer];
+}
+
+function edgeList(edges) {
+  if (!edges.length) return null;
+  const list = html("ul.rows");
+  const item = (edge) =>
+    html("li", {}, html("a", { href: linkHere({ details: null, ...edgeValues(edge) }) }, html("span.text", {}, edgeLabel(edge)), edge.kinds.map((kind) => badge(kind))));
+  const { footer } = paged(list, edges, item);
+  return html("details", { open: edges.length <= EDGES_UNFOLDED }, html("summary", {}, `${counted(edges.length, "edge")} in the picture`), list, footer);
+}
+
+function problemList(problems) {
+  const item = ({ reason, reference, hint }) =>
+    html("div.witness", {}, html("div.title", {}, badge(reason, "warn"), html("b", {}, reference)), html("p.muted", {}, prose(hint)));
+  return problems.length > 0 && html("details", {}, html("summary", {}, counted(problems.length, "problem")), problems.map(item));
+}
+
+export async function detailsPanel(name, edges) {
+  const { node, description, tags, columns, degree, problems } = await get("table", { name });
+  return [
+    html("h2", {}, kindIcon(node.kind), node.table),
+    html("div.place", {}, connectionChip(node.connection), html("span.muted", {}, placeOf(node)), badge(node.kind), tags.map((tag) => badge(tag))),
+    description && html("p.note", {}, description),
+    html("p.muted", {}, `${number(degree.upstream)} upstream · ${number(degree.downstream)} downstream`),
+    html("div.inline", {}, html("a.button", { href: linkTo("table", { name }) }, "Centre the graph here"), html("a.button", { href: linkTo("impact", { name }) }, "Impact")),
+    edgeList(edges.filter((edge) => edge.source === name || edge.target === name)),
+    problemList(problems),
+    columnList(name, columns),
+  ];
+}

@@ -1,0 +1,118 @@
+// The forms that add, change, hide and remove edges by hand.
+
+import { current, edgeValues, go, linkHere } from "../address.js";
+import { get, postEdit, turns } from "../api.js";
+import { FIRST_ROWS } from "../canvas/scene.js";
+import { html, show } from "../dom.js";
+import { refreshEstate } from "../estate.js";
+import { edgeLabel } from "../format.js";
+import { NO_PANEL } from "../pages/table-actions.js";
+import { Picker } from "../shell/picker.js";
+import { dialog, endLink, prose, toast } from "../widgets.js";
+
+const LONGEST_NOTE = 2000;
+
+/** One end of a new edge: a table, found by search, and one of its columns or none. */
+function endField(label, table, column) {
+  const turn = turns();
+  const columns = html("select", { "aria-label": `${label} column` });
+  const listColumns = async (chosen) => {
+    const isLatest = turn();
+    const options = (names) => [["", "Whole table"], ...names.map((name) => [name, name])].map(([value, text]) => html("option", { value, selected: value === chosen }, text));
+    show(columns, options(chosen ? [chosen] : []));
+    const found = picker.input.value && (await get("table", { name: picker.input.value }).catch(() => null)); // saving says what is wrong
+    chosen = columns.value;
+    if (found && isLatest()) show(columns, options(found.columns.map(({ name }) => name)));
+  };
+  const picker = new Picker(`${label} table`, (hit) => {
+    picker.input.value = hit.node.name;
+    listColumns(hit.column);
+  });
+  Object.assign(picker.input, { value: table ?? "", required: true, onchange: () => listColumns() });
+  listColumns(column);
+  return {
+    element: html("div.field", {}, html("span", {}, label), html("div.inline", {}, picker.element, columns)),
+    value: () => [picker.input.value.trim(), columns.value || null],
+  };
+}
+
+/** @param change gives the edit to send, without its note @param saved runs before the graph is drawn again */
+function openForm({ title, fields, verb, note = "", change, saved }) {
+  const text = html("textarea", { rows: 3, maxlength: LONGEST_NOTE, placeholder: "Why, for those who review it" }, note);
+  const refusal = html("p.error", { role: "alert" });
+  let seenNote = note;
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    try {
+      const [edit] = await (await postEdit({ ...change(), note: text.value, old_note: seenNote })).json();
+      opened.close();
+      saved(edit);
+      await refreshEstate();
+    } catch (error) {
+      const conflict = error.status === 409;
+      show(refusal, prose(error.message), conflict && " Save again to replace it.");
+      if (conflict) seenNote = null;
+    }
+  };
+  const buttons = html("div.inline.end", {}, html("button", { type: "button", onclick: () => opened.close() }, "Cancel"), html("button.primary", {}, verb));
+  const opened = dialog(title, html("form", { onsubmit }, fields, html("label.field", {}, html("span", {}, "Note"), text), refusal, buttons));
+  [...opened.querySelectorAll("input, textarea")].find((field) => !field.value || field === text).focus();
+}
+
+/** On the graph, brings both ends of a new edge into the picture. */
+function bringIntoView(edit) {
+  const { page, params } = current();
+  if (page !== "table") return;
+  const ends = [edit.source, edit.target];
+  const opened = edit.source_column ? ends.map((table) => `${FIRST_ROWS}:${table}`) : [];
+  const indirect = (params.has("indirect") || (edit.source_column && !edit.target_column)) && "1";
+  const view = { pin: [...new Set([...params.getAll("pin"), ...ends])], open: [...new Set([...opened, ...params.getAll("open")])], indirect };
+  go(linkHere({ ...NO_PANEL, ...view, ...edgeValues(edit) }));
+}
+
+export function openEdgeForm(edge = {}) {
+  const from = endField("From", edge.source, edge.source_column);
+  const to = endField("To", edge.target, edge.target_column);
+  const change = () => {
+    const [[source, source_column], [target, target_column]] = [from.value(), to.value()];
+    return { action: "add", source, source_column, target, target_column };
+  };
+  const saved = (edit) => {
+    toast(`Added ${edgeLabel(edit)}.`);
+    bringIntoView(edit);
+  };
+  const hint = html("p.muted", {}, "From a column to a whole table means that the column filters or joins its rows.");
+  openForm({ title: "Add an edge", verb: "Add edge", fields: [from.element, to.element, hint], change, saved });
+}
+
+function fixedEnds(edge) {
+  return html("div.ends", { inert: true }, html("span.faint", {}, "From"), endLink(edge.source, edge.source_column), html("span.faint", {}, "To"), endLink(edge.target, edge.target_column));
+}
+
+export function openHideForm(edge) {
+  const hint = html("p.muted", {}, "It leaves every walk and export, until it is shown again from the Edits page.");
+  const change = () => ({ action: "hide", ...edgeValues(edge) });
+  const saved = () => toast(`Hid ${edgeLabel(edge)}.`);
+  openForm({ title: "Hide an edge", verb: "Hide edge", fields: [fixedEnds(edge), hint], change, saved });
+}
+
+function openNoteForm(edit) {
+  const change = () => ({ action: edit.action, ...edgeValues(edit) });
+  openForm({ title: "Edit the note", verb: "Save note", fields: fixedEnds(edit), note: edit.note, change, saved: () => toast("Saved the note.") });
+}
+
+async function remove(edit) {
+  const done = `${edit.action === "add" ? "Removed" : "No longer hiding"} ${edgeLabel(edit)}.`;
+  const sent = postEdit({ action: "remove", ...edgeValues(edit), old_note: edit.note });
+  toast(await sent.then(() => done, (error) => error.message));
+  await refreshEstate();
+}
+
+export function editButtons(edit) {
+  return html(
+    "div.inline",
+    {},
+    !edit.inactive && html("button", { onclick: () => openNoteForm(edit) }, "Edit note"),
+    html("button.danger", { onclick: () => remove(edit) }, edit.action === "add" ? "Remove" : "Show again"),
+  );
+}

@@ -1,0 +1,122 @@
+// A search box over tables and columns, which answers as one types.
+
+import { get, turns } from "../api.js";
+import { html, show } from "../dom.js";
+import { placeOf } from "../format.js";
+import { icon, kindIcon } from "../icons.js";
+import { connectionChip } from "../widgets.js";
+
+const PAUSE_MS = 40;
+let made = 0;
+
+function marked(text, query) {
+  const terms = query.split(/[\s./]+/).filter(Boolean);
+  if (!terms.length) return text;
+  const pattern = terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  return text.split(new RegExp(`(${pattern})`, "i")).map((part, index) => (index % 2 ? html("mark", {}, part) : part));
+}
+
+function describe({ node, column }, query) {
+  const place = column ? [placeOf(node), node.table].filter(Boolean).join(".") : placeOf(node);
+  return [
+    column ? icon("column") : kindIcon(node.kind),
+    html("span.text", {}, html("b", {}, marked(column ?? node.table, query)), html("span.muted", {}, marked(place, query))),
+    connectionChip(node.connection),
+  ];
+}
+
+export class Picker {
+  #hits = [];
+  #active = 0;
+  #turn = turns();
+  #timer;
+  #answered = "";
+
+  /** @param choose called with the hit, `{name, node, column}` */
+  constructor(label, choose) {
+    this.choose = choose;
+    this.list = html("ul.hits", { id: `hits-${made++}`, role: "listbox", "aria-label": "Matches", hidden: true });
+    this.list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
+    this.input = html("input", {
+      role: "combobox",
+      placeholder: label,
+      autocomplete: "off",
+      spellcheck: "false",
+      maxlength: 500,
+      "aria-label": label,
+      "aria-controls": this.list.id,
+      "aria-expanded": "false",
+      oninput: () => {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.#search(), PAUSE_MS);
+      },
+      onblur: () => this.#close(),
+      onkeydown: (event) => this.#key(event),
+    });
+    this.element = html("div.picker", {}, icon("search"), this.input, this.list);
+  }
+
+  async #search() {
+    const isLatest = this.#turn();
+    const query = this.input.value.trim();
+    if (!query) return this.#close();
+    const { hits, notice } = await get("search", { q: query }).then(
+      (found) => ({ hits: found, notice: "No table or column matches." }),
+      (error) => ({ hits: [], notice: error.message }),
+    );
+    if (!isLatest()) return;
+    [this.#hits, this.#answered] = [hits, query];
+    const option = (hit, index) =>
+      html("li", { role: "option", id: `${this.list.id}-${index}`, onclick: () => this.#pick(hit) }, describe(hit, query));
+    show(this.list, hits.length ? hits.map(option) : html("li.muted", {}, notice));
+    this.#open(true);
+    this.#activate(0);
+  }
+
+  #activate(index) {
+    if (!this.#hits.length) return;
+    this.#active = (index + this.#hits.length) % this.#hits.length;
+    [...this.list.children].forEach((item, at) => item.setAttribute("aria-selected", at === this.#active));
+    const item = this.list.children[this.#active];
+    item.scrollIntoView({ block: "nearest" });
+    this.input.setAttribute("aria-activedescendant", item.id);
+  }
+
+  /** Enter may come before the answer to what was typed. */
+  async #enter() {
+    clearTimeout(this.#timer);
+    if (this.#answered !== this.input.value.trim()) await this.#search();
+    if (this.#hits.length) this.#pick(this.#hits[this.#active]);
+  }
+
+  #key(event) {
+    const actions = {
+      ArrowDown: () => (this.list.hidden ? this.#search() : this.#activate(this.#active + 1)),
+      ArrowUp: () => this.#activate(this.#active - 1),
+      Enter: () => this.#enter(),
+      Escape: !this.list.hidden && (() => this.#close()),
+    };
+    if (!actions[event.key] || event.isComposing) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[event.key]();
+  }
+
+  #pick(hit) {
+    this.#close();
+    this.input.value = "";
+    this.choose(hit);
+  }
+
+  #close() {
+    clearTimeout(this.#timer);
+    this.#turn();
+    [this.#hits, this.#answered] = [[], ""];
+    this.#open(false);
+  }
+
+  #open(open) {
+    this.list.hidden = !open;
+    this.input.setAttribute("aria-expanded", open);
+  }
+}

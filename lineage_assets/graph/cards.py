@@ -1,0 +1,79 @@
+"""What a picture needs to know of many tables at once, by their numbers, in one query each."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from lineage_assets.graph import tags
+from lineage_assets.graph.results import Direction
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.graph.walk import Link, sides
+
+_WANTED = "(SELECT unnest($ids::BIGINT[]))"
+
+
+class Field(NamedTuple):
+    name: str
+    type: str
+
+
+def first_neighbours(
+    snapshot: Snapshot, ids: Collection[int], direction: Direction, limit: int
+) -> dict[int, list[int]]:
+    """At most `limit` for each table. Connections take turns, so that a first page shows them all."""
+    near, far = sides(direction)
+    query = f"""
+        WITH pairs AS (SELECT DISTINCT {near} AS near, {far} AS id FROM table_edges WHERE {near} IN {_WANTED}),
+        named AS (SELECT DISTINCT id, connection, "database", "schema", name FROM nodes SEMI JOIN pairs USING (id)),
+        turns AS (SELECT *, row_number() OVER (PARTITION BY near, connection ORDER BY name, "schema", "database")
+                         AS turn FROM pairs JOIN named USING (id))
+        SELECT near, list(id ORDER BY turn, connection NULLS LAST)[:$limit] FROM turns GROUP BY near"""
+    return dict(snapshot.rows(query, ids=list(ids), limit=limit))
+
+
+def neighbour_counts(snapshot: Snapshot, ids: Collection[int], direction: Direction) -> dict[int, int]:
+    near, far = sides(direction)
+    query = f"SELECT {near}, count(DISTINCT {far}) FROM table_edges WHERE {near} IN {_WANTED} GROUP BY ALL"
+    return dict(snapshot.rows(query, ids=list(ids)))
+
+
+def column_counts(snapshot: Snapshot, ids: Collection[int]) -> dict[int, int]:
+    query = f"SELECT node, count(*) FROM node_columns WHERE node IN {_WANTED} GROUP BY ALL"
+    return dict(snapshot.rows(query, ids=list(ids)))
+
+
+def fields(snapshot: Snapshot, ids: Collection[int]) -> defaultdict[int, list[Field]]:
+    query = (
+        f"SELECT node, name, coalesce(type, '') FROM node_columns WHERE node IN {_WANTED} ORDER BY position"
+    )
+    found = defaultdict(list)
+    for node, name, kind in snapshot.rows(query, ids=list(ids)) if ids else ():
+        found[node].append(Field(name, kind))
+    return found
+
+
+def table_links(snapshot: Snapshot, ids: Collection[int]) -> list[Link]:
+    query = f"""SELECT DISTINCT source, NULL, target, NULL FROM table_edges
+                WHERE source IN {_WANTED} AND target IN {_WANTED}"""
+    return list(map(Link._make, snapshot.rows(query, ids=list(ids))))
+
+
+def column_links(snapshot: Snapshot, sources: Collection[int], targets: Collection[int]) -> list[Link]:
+    query = f"""SELECT DISTINCT source, source_column, target, target_column FROM column_edges
+                WHERE source IN {_WANTED} AND target IN (SELECT unnest($targets::BIGINT[]))"""
+    rows = snapshot.rows(query, ids=list(sources), targets=list(targets)) if sources else []
+    return list(map(Link._make, rows))
+
+
+def sensitive_tables(snapshot: Snapshot) -> dict[int, set[str]]:
+    """The tags that reach any column of each table."""
+    found = defaultdict(set)
+    for tag, spread in snapshot.once(tags.spreads).items():
+        for table, _ in spread:
+            found[table].add(tag)
+    return dict(found)
+
+
+def connectors(snapshot: Snapshot) -> dict[str, str]:
+    """Each connection's connector, in the order of the configuration."""
+    return dict(snapshot.rows("SELECT name, connector FROM connections"))
