@@ -9,6 +9,8 @@ from typing import Any
 
 _HOMES = {
     "analyze": "lineage_assets.sql.analysis",
+    "build_definitions": "lineage_assets.orchestration.build",
+    "Lineage": "lineage_assets.graph",
     "LineageError": "lineage_assets.model.errors",
 }
 __all__ = list(_HOMES)

@@ -14,6 +14,7 @@ from lineage_assets.model.errors import LineageError
 # name: (module, summary). The module holds a click command named `<name>_command`.
 COMMANDS = {
     "init": ("init", "Write a starter configuration and Dagster workspace."),
+    "schema": ("init", "Print the JSON Schema of the configuration."),
     "check": ("check", "Try each connection and say what it can see."),
     "run": ("run", "Crawl, mine and resolve, then publish the graph."),
     "status": ("status", "Show each connection's last crawl, resume point and error."),
@@ -24,6 +25,9 @@ COMMANDS = {
     "impact": ("impact", "Show what breaks if a table or column changes."),
     "problems": ("problems", "List what could not be resolved, with the mends."),
     "diff": ("diff", "Show what changed between two days."),
+    "search": ("search", "Find tables and columns by a part of their name."),
+    "tags": ("tags", "Show where sensitive data goes."),
+    "unused": ("unused", "List the tables and columns that nothing reads."),
     "export": ("export", "Write the graph for another tool."),
     "edge": ("edge", "Add, remove, hide and list edges by hand."),
     "links": ("links", "Preview what the link rules match."),

@@ -23,10 +23,13 @@ def first_neighbours(
     """At most `limit` for each table. Connections take turns, so that a first page shows them all."""
     near, far = sides(direction)
     query = f"""
-        WITH pairs AS (SELECT DISTINCT {near} AS near, {far} AS id FROM table_edges WHERE {near} IN {_WANTED}),
-        named AS (SELECT DISTINCT id, connection, "database", "schema", name FROM nodes SEMI JOIN pairs USING (id)),
-        turns AS (SELECT *, row_number() OVER (PARTITION BY near, connection ORDER BY name, "schema", "database")
-                         AS turn FROM pairs JOIN named USING (id))
+        WITH pairs AS (
+            SELECT DISTINCT {near} AS near, {far} AS id FROM table_edges WHERE {near} IN {_WANTED}),
+        named AS (
+            SELECT DISTINCT id, connection, "database", "schema", name FROM nodes SEMI JOIN pairs USING (id)),
+        turns AS (
+            SELECT *, row_number() OVER (PARTITION BY near, connection ORDER BY name, "schema", "database")
+                AS turn FROM pairs JOIN named USING (id))
         SELECT near, list(id ORDER BY turn, connection NULLS LAST)[:$limit] FROM turns GROUP BY near"""
     return dict(snapshot.rows(query, ids=list(ids), limit=limit))
 
@@ -75,5 +78,12 @@ def sensitive_tables(snapshot: Snapshot) -> dict[int, set[str]]:
 
 
 def connectors(snapshot: Snapshot) -> dict[str, str]:
-    """Each connection's connector, in the order of the configuration."""
-    return dict(snapshot.rows("SELECT name, connector FROM connections"))
+    """Each connection's connector. Those that mostly feed others come first."""
+    query = """
+        WITH crossings AS (
+            SELECT s.connection AS source, t.connection AS target, count(*) AS edges FROM table_edges e
+            JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target
+            WHERE s.connection <> t.connection GROUP BY ALL)
+        SELECT name, connector FROM connections LEFT JOIN crossings ON name IN (source, target)
+        GROUP BY name, connector ORDER BY sum(if(name = target, edges, 0)) / sum(edges) NULLS LAST, name"""
+    return dict(snapshot.rows(query))

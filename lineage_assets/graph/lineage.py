@@ -72,11 +72,14 @@ class Lineage:
                 self._snapshot.close()
             self._snapshot = None
 
+    def open(self) -> Snapshot:
+        return Snapshot(self.store, self.as_of, self._edits)
+
     def snapshot(self) -> Snapshot:
         # A replaced snapshot closes itself once the last question that uses it is answered.
         with self._lock:
             if self._snapshot is None or self._snapshot.is_outdated():
-                self._snapshot = Snapshot(self.store, self.as_of, self._edits)
+                self._snapshot = self.open()
             return self._snapshot
 
     @property

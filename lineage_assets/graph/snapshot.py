@@ -16,7 +16,6 @@ from lineage_assets.store.reader import open_published
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
-_BATCH = 20_000
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
@@ -68,11 +67,11 @@ class Snapshot:
     def values(self, query: str, **values: object) -> list[Any]:
         return [row[0] for row in self.rows(query, **values)]
 
-    def batches(self, query: str) -> Iterator[list[Row]]:
+    def batches(self, query: str, size: int = 20_000) -> Iterator[list[Row]]:
         """Stream a large result. Ask nothing else until it is used up."""
         with self._lock:
             result = self._database.execute(query)
-            while batch := result.fetchmany(_BATCH):
+            while batch := result.fetchmany(size):
                 yield batch
 
     def once(self, compute: Callable[["Snapshot"], T]) -> T:

@@ -1,0 +1,65 @@
+"""The options of every command that questions the published graph."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lineage_assets.cli.options import DAY, config_option, json_option, store_option
+from lineage_assets.graph import Lineage
+
+Command = Callable[..., None]
+
+connection_option = click.option("--connection", metavar="NAME", help="Only this connection.")
+
+
+def with_lineage(command: Command) -> Command:
+    """Add -c and --store, and pass the graph that they name as the first argument."""
+
+    @config_option
+    @store_option
+    @wraps(command)
+    def opened(config: Path | None, store: Path | None, as_of: date | None = None, **options: Any) -> None:
+        with Lineage(store, config=config, as_of=as_of) as lineage:
+            command(lineage, **options)
+
+    return opened
+
+
+def reading(command: Command) -> Command:
+    as_of = click.option("--as-of", type=DAY, help="The graph as it stood at the end of this day (UTC).")
+    return as_of(with_lineage(command))
+
+
+def with_forms(*forms: str) -> Callable[[Command], Command]:
+    """Add --json and a flag for each of `forms`, and pass the chosen one as `form`; else "text"."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def chosen(*arguments: Any, **options: Any) -> None:
+            given = [form for form in ("json", *forms) if options.pop(f"as_{form}")]
+            if len(given) > 1:
+                raise click.UsageError(f"--{given[0]} and --{given[1]} exclude each other. Choose one.")
+            command(*arguments, form=given[0] if given else "text", **options)
+
+        for form in forms:
+            spelled = form.upper() if form == "csv" else form.title()
+            click.option(f"--{form}", f"as_{form}", is_flag=True, help=f"Print {spelled}.")(chosen)
+        return json_option(chosen)
+
+    return decorate
+
+
+def limit_option(default: int) -> Callable[[Command], Command]:
+    """The command gets None for no limit."""
+    return click.option(
+        "--limit",
+        type=click.IntRange(0, 2**31),
+        default=default,
+        show_default=True,
+        callback=lambda _context, _option, value: value or None,
+        help="The most lines of each list in the text; 0 is all.",
+    )

@@ -1,0 +1,77 @@
+"""`export`: the graph for another tool."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from lineage_assets.cli import render
+from lineage_assets.cli.asking import reading
+from lineage_assets.cli.options import FILE
+from lineage_assets.exports import datahub, diagrams, document, openlineage, sending, tabular
+from lineage_assets.exports.selection import Around, Selection, select
+from lineage_assets.graph import Lineage
+from lineage_assets.graph.files import replacing
+from lineage_assets.graph.results import Direction
+
+_TEXTS: dict[str, Callable[[Selection], Iterator[str]]] = {
+    "json": document.text,
+    "csv": tabular.csv,
+    "openlineage": openlineage.text,
+    "datahub": datahub.text,
+    "mermaid": diagrams.mermaid,
+    "dot": diagrams.dot,
+}
+
+
+@click.command("export")
+@click.argument("name", required=False)
+@click.option("--format", "form", type=click.Choice([*_TEXTS, "parquet"]), default="json", show_default=True)
+@click.option("-o", "--output", type=FILE, help="The file to write; else standard output.")
+@click.option("--url", help="Send the OpenLineage events to this server instead.")
+@click.option("--direction", type=click.Choice(["upstream", "downstream"]), help="From NAME; else both ways.")
+@click.option("--depth", type=click.IntRange(1), help="The most steps from NAME.")
+@reading
+def export_command(
+    lineage: Lineage,
+    name: str | None,
+    form: str,
+    output: Path | None,
+    url: str | None,
+    direction: Direction | None,
+    depth: int | None,
+) -> None:
+    """Write the whole graph, or what lies upstream and downstream of the table or column NAME.
+
+    \b
+    Examples:
+      lineage-assets export --format json -o lineage.json
+      lineage-assets export --format mermaid orders --depth 2
+      lineage-assets export --format openlineage --url http://localhost:5000
+    """
+    output = None if output == Path("-") else output
+    if name is None and (direction or depth):
+        raise click.UsageError("--direction and --depth start from a table or column. Give its NAME.")
+    if url and (output or form != "openlineage"):
+        raise click.UsageError("--url sends OpenLineage events. Use it with --format openlineage, and no -o.")
+    if form == "parquet" and not output:
+        raise click.UsageError("Parquet is not text. Name a file with -o.")
+    if output and output.resolve() == lineage.store.resolve():
+        raise click.UsageError(f"{output} is the store itself. Name another file.")
+    directions: list[Direction] = [direction] if direction else ["upstream", "downstream"]
+    with select(lineage, None if name is None else Around(name, directions, depth)) as selection:
+        if url:
+            render.say(f"Sent {render.count(sending.send(openlineage.events(selection), url), 'event')}.")
+        elif output:
+            _save(selection, form, output)
+        else:
+            render.write(_TEXTS[form](selection))
+
+
+def _save(selection: Selection, form: str, output: Path) -> None:
+    with replacing(output) as draft:
+        if form == "parquet":
+            tabular.parquet(selection, draft)
+            return
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(_TEXTS[form](selection))

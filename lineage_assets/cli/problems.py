@@ -1,0 +1,93 @@
+"""`problems`: what could not be resolved, what would mend it, and each connection's coverage."""
+
+import click
+
+from lineage_assets.cli import render
+from lineage_assets.cli.asking import connection_option, limit_option, reading, with_forms
+from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.graph import Lineage
+from lineage_assets.graph.results import Coverage, Problem, Problems
+
+
+@click.command("problems")
+@connection_option
+@click.option("--reason", help="Only this reason, such as unknown_table.")
+@limit_option(15)
+@with_forms("csv")
+@reading
+def problems_command(
+    lineage: Lineage, connection: str | None, reason: str | None, limit: int | None, form: str
+) -> None:
+    """List what could not be resolved, with what hides most first, and the mends.
+
+    \b
+    Examples:
+      lineage-assets problems
+      lineage-assets problems --reason unknown_table --csv
+    """
+    report = lineage.problems(connection=connection, reason=reason, limit=limit if form == "text" else None)
+    if form == "json":
+        render.write_json(report)
+    elif form == "csv":
+        render.write([csv_of(Problem, report.problems)])
+    else:
+        _show(report)
+
+
+def _show(report: Problems) -> None:
+    reasons = ", ".join(f"{number:,} {reason}" for reason, number in report.by_reason.items())
+    render.say(
+        render.bold(f"{render.count(report.total, 'problem')}: {reasons}" if reasons else "No problems.")
+    )
+    if report.mends:
+        render.heading("What would help most")
+    for mend in report.mends:
+        render.say(f"  {mend.action}: {render.count(mend.references, 'reference')} would resolve")
+    if report.problems:
+        render.heading("Ranked by what they hide")
+    for problem in report.problems:
+        render.say(
+            "  ", render.warn(problem.reason), "  ", problem.reference, "  ", render.dim(_weight(problem))
+        )
+        render.say("      ", problem.hint)
+    render.more(report.total - len(report.problems))
+    render.heading("Coverage")
+    header = (
+        "connection",
+        "tables",
+        "with lineage",
+        "statements",
+        "parsed",
+        "references",
+        "resolved",
+        "problems",
+    )
+    render.table(header, map(_coverage, report.coverage))
+
+
+def _weight(problem: Problem) -> str:
+    counts = {"edge": problem.hidden_edges, "statement": problem.statements, "run": problem.runs}
+    weights = ", ".join(render.count(number, noun) for noun, number in counts.items() if number)
+    return ": ".join(filter(None, (problem.connection and f"in {problem.connection}", weights)))
+
+
+def _coverage(one: Coverage) -> tuple[object, ...]:
+    parsed, resolved = (
+        _share(one.statements_parsed, one.statements),
+        _share(one.references_resolved, one.references),
+    )
+    return (
+        one.name,
+        one.tables,
+        one.tables_with_lineage,
+        one.statements,
+        parsed,
+        one.references,
+        resolved,
+        one.problems,
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    """Rounded down, so that only all of them is 100%."""
+    return f"{1000 * part // whole / 10:5.1f}%" if whole else "     -"

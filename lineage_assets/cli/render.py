@@ -1,0 +1,135 @@
+"""Prints answers: as text that is coloured on a terminal and plain in a pipe, or as data."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import click
+import msgspec
+
+from lineage_assets.cli.terminal import printable
+from lineage_assets.graph.names import with_column
+from lineage_assets.graph.results import Edge, Problem
+
+
+class Styled(str):
+    """Text whose control characters are our own."""
+
+
+def bold(text: object) -> Styled:
+    return Styled(click.style(printable(text), bold=True))
+
+
+def dim(text: object) -> Styled:
+    return Styled(click.style(printable(text), dim=True))
+
+
+def warn(text: object) -> Styled:
+    return Styled(click.style(printable(text), fg="yellow"))
+
+
+def alarm(text: object) -> Styled:
+    return Styled(click.style(printable(text), fg="red"))
+
+
+def good(text: object) -> Styled:
+    return Styled(click.style(printable(text), fg="green"))
+
+
+def _safe(piece: object) -> str:
+    return piece if isinstance(piece, Styled) else printable(piece)
+
+
+def say(*pieces: object) -> None:
+    click.echo("".join(map(_safe, pieces)).rstrip(" "))
+
+
+def heading(text: str) -> None:
+    say()
+    say(bold(text))
+
+
+def block(text: str, indent: int, most_lines: int | None = None) -> None:
+    lines = text.expandtabs(4).splitlines()
+    for line in lines[:most_lines]:
+        say(" " * indent, dim(line if most_lines is None else clipped(line, 400)))
+    if most_lines is not None and len(lines) > most_lines:
+        say(" " * indent, dim(f"... {count(len(lines) - most_lines, 'more line')}; --full shows all"))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns are aligned, and numbers stand to the right."""
+    body = list(rows)
+    numeric = [all(isinstance(row[n], int) for row in body) for n in range(len(header))]
+    cells = [[_safe(f"{cell:,}" if isinstance(cell, int) else cell or "") for cell in row] for row in body]
+    if any(header):
+        cells.insert(0, [dim(title) for title in header])
+    lengths = [[len(click.unstyle(cell)) for cell in row] for row in cells]
+    widths = [max(column) for column in zip(*lengths, strict=True)]
+    for row, own in zip(cells, lengths, strict=True):
+        gaps = [" " * (width - length) for width, length in zip(widths, own, strict=True)]
+        padded = (
+            gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, numeric, strict=True)
+        )
+        say("  ", Styled("  ".join(padded)))
+
+
+def more(hidden: int) -> None:
+    if hidden > 0:
+        say("  ", dim(f"... and {hidden:,} more; --limit 0 shows all"))
+
+
+def write(pieces: Iterable[str]) -> None:
+    """Data goes out as UTF-8 and untouched, unless a terminal would obey its control characters."""
+    on_terminal = sys.stdout.isatty()
+    sys.stdout.flush()
+    for piece in pieces:
+        sys.stdout.buffer.write((printable(piece, lines=True) if on_terminal else piece).encode())
+    sys.stdout.buffer.flush()
+
+
+def write_json(answer: object) -> None:
+    write([msgspec.json.format(msgspec.json.encode(answer)).decode(), "\n"])
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def moment(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M}" if time else "-"
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def one_line(text: str, width: int = 100) -> str:
+    return clipped(" ".join(text.split()), width)
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def arrow(edge: Edge) -> str:
+    return f"{with_column(edge.source, edge.source_column)} -> {with_column(edge.target, edge.target_column)}"
+
+
+def marks(edge: Edge) -> Styled:
+    flags = {
+        "indirect": edge.type == "indirect",
+        "unresolved": not edge.resolved,
+        "ambiguous": edge.ambiguous,
+        "partial": edge.partial,
+    }
+    return Styled(
+        "  ".join([dim(", ".join(edge.kinds)), *(warn(flag) for flag, holds in flags.items() if holds)])
+    )
+
+
+def problem_list(problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        say("  ", warn(problem.reason), "  ", problem.reference)
+        say("      ", dim(problem.hint))

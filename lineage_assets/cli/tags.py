@@ -1,0 +1,54 @@
+"""`tags`: where sensitive data goes."""
+
+from itertools import groupby
+
+import click
+
+from lineage_assets.cli import render
+from lineage_assets.cli.asking import limit_option, reading, with_forms
+from lineage_assets.cli.terminal import printable
+from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.graph import Lineage
+from lineage_assets.graph.results import Tagged
+from lineage_assets.graph.tags import misses
+
+
+@click.command("tags")
+@click.argument("tag", required=False)
+@limit_option(100)
+@with_forms("csv")
+@reading
+def tags_command(lineage: Lineage, tag: str | None, limit: int | None, form: str) -> None:
+    """List the columns that the configuration's `tags` reach along direct lineage, each with its path.
+
+    \b
+    Examples:
+      lineage-assets tags
+      lineage-assets tags pii --csv
+    """
+    found = lineage.tags(tag)
+    for name, column in misses(lineage.snapshot()):
+        click.echo(printable(f"warning: tags.{name}.columns: there is no column {column}."), err=True)
+    if form == "json":
+        render.write_json(found)
+    elif form == "csv":
+        render.write([csv_of(Tagged, found)])
+    elif not found:
+        render.say(
+            "No column is tagged. Put patterns or columns under `tags` in the configuration, and run again."
+        )
+    else:
+        for name, group in groupby(found, key=lambda one: one.tag):
+            _show(name, list(group), limit)
+
+
+def _show(tag: str, columns: list[Tagged], limit: int | None) -> None:
+    derived = sum(len(one.path) > 1 for one in columns)
+    render.say(render.bold(f"{tag}: {render.count(len(columns), 'column')}, {derived:,} of them by lineage"))
+    # Those that lineage found come first: nobody could have told them by their names.
+    shown = sorted(columns, key=lambda one: len(one.path) == 1)[:limit]
+    for one in shown:
+        render.say("  ", one.path[-1])
+        for step in reversed(one.path[:-1]):
+            render.say("      ", render.dim(f"<- {step}"))
+    render.more(len(columns) - len(shown))

@@ -1,0 +1,58 @@
+"""`unused`: the tables and columns that nothing reads."""
+
+import click
+
+from lineage_assets.cli import render
+from lineage_assets.cli.asking import connection_option, limit_option, reading, with_forms
+from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.graph import Lineage
+from lineage_assets.graph.names import with_column
+from lineage_assets.graph.results import Idle, Unused
+
+
+@click.command("unused")
+@click.option("--days", type=click.IntRange(1), default=30, show_default=True, help="How far to look back.")
+@click.option("--columns", is_flag=True, help="Also list the unread columns of tables that are read.")
+@connection_option
+@limit_option(100)
+@with_forms("csv")
+@reading
+def unused_command(
+    lineage: Lineage, days: int, columns: bool, connection: str | None, limit: int | None, form: str
+) -> None:
+    """List the tables that nothing has read in the last days of the mined history.
+
+    Reading a view reads its tables. A procedure, dashboard, link or manual edge always counts as a reader.
+
+    \b
+    Examples:
+      lineage-assets unused --days 90
+      lineage-assets unused --columns --csv
+    """
+    report = lineage.unused(days, columns=columns, connection=connection)
+    if form == "json":
+        render.write_json(report)
+    elif form == "csv":
+        render.write([csv_of(Idle, report.unused)])
+    else:
+        _show(report, limit)
+
+
+def _show(report: Unused, limit: int | None) -> None:
+    span = f"from {report.since} to {report.until}" if report.until else "in the mined history"
+    tables = [one for one in report.unused if one.column is None]
+    columns = [one for one in report.unused if one.column is not None]
+    counts = render.count(len(tables), "table") + (
+        f" and {render.count(len(columns), 'column')}" if columns else ""
+    )
+    render.say(render.bold(f"Not read {span}: {counts}"))
+    for noun, idle in (("table", tables), ("column", columns)):
+        if idle:
+            rows = [
+                (one.last_read and render.moment(one.last_read), with_column(one.table, one.column))
+                for one in idle
+            ]
+            render.table(("last read", noun), [(when or "never", name) for when, name in rows[:limit]])
+            render.more(len(rows) - len(rows[:limit]))
+    if report.not_mined:
+        render.say(render.warn(f"Left out, for want of query history: {', '.join(report.not_mined)}."))

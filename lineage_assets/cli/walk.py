@@ -1,0 +1,134 @@
+"""`upstream` and `downstream`: a table's or column's lineage as a tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import click
+
+from lineage_assets.cli import render
+from lineage_assets.cli.asking import limit_option, reading, with_forms
+from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.graph import Lineage
+from lineage_assets.graph.results import Direction, Edge, End, Walk
+from lineage_assets.graph.walk import KINDS
+
+_HELP = """{summary}
+
+NAME is [connection/]database.schema.table[.column]. Leading parts may be left out while it stays unique.
+Indirect use (a filter, join, grouping or sort) is shown, and not followed further.
+
+\b
+Examples:
+  lineage-assets {direction} orders
+  lineage-assets {direction} orders.customer_id --direct --depth 2
+  lineage-assets {direction} orders --as-of 2026-01-31 --json
+"""
+
+
+def _command(direction: Direction, summary: str) -> click.Command:
+    @click.command(direction, help=_HELP.format(direction=direction, summary=summary))
+    @click.argument("name")
+    @click.option("--depth", type=click.IntRange(1), help="The most steps to take.")
+    @click.option("--direct", is_flag=True, help="Leave indirect use out.")
+    @click.option("--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Follow only such edges.")
+    @click.option("--connection", "connections", multiple=True, metavar="NAME", help="Enter only these.")
+    @limit_option(200)
+    @with_forms("csv")
+    @reading
+    def command(
+        lineage: Lineage,
+        name: str,
+        depth: int | None,
+        direct: bool,
+        kinds: tuple[str, ...],
+        connections: tuple[str, ...],
+        limit: int | None,
+        form: str,
+    ) -> None:
+        ask = lineage.upstream if direction == "upstream" else lineage.downstream
+        walk = ask(name, depth=depth, indirect=not direct, kinds=kinds, connections=connections)
+        if form == "json":
+            render.write_json(walk)
+        elif form == "csv":
+            render.write([csv_of(Edge, walk.edges)])
+        else:
+            _show(walk, limit)
+
+    return command
+
+
+upstream_command = _command("upstream", "Show where a table or column comes from.")
+downstream_command = _command("downstream", "Show what a table or column feeds.")
+
+
+def _show(walk: Walk, limit: int | None) -> None:
+    render.say(render.bold(walk.start))
+    if not walk.edges:
+        render.say(f"Nothing is known to be {walk.direction} of it.")
+    # The edges come nearest first, so a limit cuts the far ones.
+    for line in _tree(walk, walk.edges[:limit]):
+        render.say(*line)
+    render.more(len(walk.edges) - len(walk.edges[:limit]))
+    if walk.edges:
+        render.say()
+        render.say(_summary(walk))
+    if walk.truncated:
+        render.say(render.dim("There is more beyond this depth."))
+    if walk.partial:
+        gaps = f"what writes {render.some(walk.gaps, 3)} could not be read in full"
+        render.say(render.warn(f"Partial: {gaps}. `lineage-assets problems` says why."))
+
+
+def _summary(walk: Walk) -> str:
+    others = [node for name, node in walk.nodes.items() if name != walk.start.table]
+    owned = [node.connection for node in others if node.connection]
+    text = f"{render.count(len(walk.edges), 'edge')}; {render.count(len(owned), 'table')}"
+    text += f" in {render.count(len(set(owned)), 'connection')}" if owned else ""
+    return text + (f"; {len(others) - len(owned):,} unresolved (?/)." if len(others) > len(owned) else ".")
+
+
+def _tree(walk: Walk, edges: list[Edge]) -> Iterator[tuple[object, ...]]:
+    """Each table or column opens once, at its least depth. It needs no recursion, however long the chain."""
+    branches = _branches(walk, edges)
+    depths = {near: group[0][1].depth for near, group in branches.items()}
+    opened = {walk.start}
+    pending = _children(branches[walk.start], "", (walk.start,))
+    while pending:
+        far, edge, indent, is_last, path = pending.pop()
+        opens = edge.type != "indirect" and far not in opened and edge.depth < depths.get(far, 0)
+        note = (
+            "  (cycle)" if far in path else "  (opened elsewhere)" if branches.get(far) and not opens else ""
+        )
+        yield (
+            render.dim(indent + ("└─ " if is_last else "├─ ")),
+            far,
+            "  ",
+            render.marks(edge),
+            render.dim(note),
+        )
+        if opens:
+            opened.add(far)
+            pending += _children(branches[far], indent + ("   " if is_last else "│  "), (*path, far))
+
+
+def _children(
+    group: list[tuple[End, Edge]], indent: str, path: tuple[End, ...]
+) -> list[tuple[End, Edge, str, bool, tuple[End, ...]]]:
+    """Last first, as a stack takes them."""
+    ordered = sorted(group, key=lambda branch: (branch[1].type == "indirect", str(branch[0])), reverse=True)
+    return [(far, edge, indent, number == 0, path) for number, (far, edge) in enumerate(ordered)]
+
+
+def _branches(walk: Walk, edges: list[Edge]) -> dict[End, list[tuple[End, Edge]]]:
+    branches = defaultdict(list)
+    first_column = {walk.start.table: walk.start}
+    for edge in edges:
+        source, target = End(edge.source, edge.source_column), End(edge.target, edge.target_column)
+        near, far = (source, target) if walk.direction == "downstream" else (target, source)
+        if edge.type == "direct":
+            first_column.setdefault(far.table, far)
+        elif edge.type == "indirect" and near.column is None:
+            # Upstream, it leads into a table, and hangs under the first of its columns that was reached.
+            near = first_column[near.table]
+        branches[near].append((far, edge))
+    return branches

@@ -1,0 +1,1 @@
+"""Writes the graph for other tools, with one module for each format."""
