@@ -32,6 +32,13 @@ class DbtProject(Settings):
     catalog_path: FilePath | None = Field(None, description="Its catalog.json, for the columns.")
 
 
+class DefinitionFilter(Settings):
+    database: FilterPattern = Field(FilterPattern(), description="Databases whose definitions are read.")
+    schemas: FilterPattern = Field(FilterPattern(), description="Schemas whose definitions are read.")
+    view: FilterPattern = Field(FilterPattern(), description="Views whose definitions are read.")
+    procedure: FilterPattern = Field(FilterPattern(), description="Procedures whose bodies are read.")
+
+
 class Connection(Settings):
     connector: str = Field(description="The kind of system.")
     catalog_path: FilePath | None = Field(None, description="A folder of exported catalog files.")
@@ -72,6 +79,11 @@ class Connection(Settings):
     schema_filter_pattern: FilterPattern = Field(FilterPattern(), description="Schemas that edges may touch.")
     table_filter_pattern: FilterPattern = Field(FilterPattern(), description="Tables that edges may touch.")
     stored_procedure_filter_pattern: FilterPattern = Field(FilterPattern(), description="Procedures to read.")
+    definition_filters: tuple[DefinitionFilter, ...] = Field(
+        (), description="Read only the views and procedures that one of these allows; all stay ends of edges."
+    )
+    include_tables: bool = Field(True, description="False: tables are no ends of edges.")
+    include_views: bool = Field(True, description="False: views are no ends of edges.")
     default_database: str | None = Field(None, description="For log rows that name no database.")
     default_schema: str | None = Field(None, description="For log rows that name no schema.")
     database_aliases: dict[str, str] = Field(

@@ -94,9 +94,17 @@ class FilterPattern(Settings):
 
     includes: Regexes = Field((), description="Keep only names that match one of these.")
     excludes: Regexes = Field((), description="Leave out names that match one of these.")
+    qualified_by: str | None = Field(
+        None, description="Match `QUALIFIED_BY.database.schema.name` instead of the bare name."
+    )
 
-    def allows(self, name: str | None) -> bool:
+    def __bool__(self) -> bool:
+        return bool(self.includes or self.excludes)
+
+    def allows(self, name: str | None, *parents: str | None) -> bool:
         """A level that the system lacks is never filtered."""
         if name is None:
             return True
+        if self.qualified_by:
+            name = ".".join(part for part in (self.qualified_by, *parents, name) if part)
         return not matches(self.excludes, name) and (not self.includes or matches(self.includes, name))

@@ -44,7 +44,17 @@ class Defaults(NamedTuple):
     search_path: tuple[str, ...] = ()
 
 
-def node_id(connection: str | None, name: TableName) -> int:
-    """The stable number of a connection's table, or of an unresolved name when `connection` is None."""
-    text = "\0".join(part or "" for part in (connection, name.server, name.database, name.schema, name.table))
+def stable_id(*parts: str | None) -> int:
+    """A 63-bit digest that is the same in every release, and so may be stored."""
+    text = "\0".join([part or "" for part in parts])
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> 1
+
+
+def node_id(connection: str | None, name: TableName) -> int:
+    """The number of a connection's table, or of an unresolved name when `connection` is None."""
+    return stable_id(connection, name.server, name.database, name.schema, name.table)
+
+
+def name_key(database: str | None, schema: str | None, table: str) -> int:
+    """The number that a name has in any letter case and in any connection."""
+    return stable_id(f"{database or ''}\0{schema or ''}\0{table}".lower())

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
 
 import duckdb
 
@@ -64,3 +65,25 @@ class Database:
         # After an error the transaction is aborted, and its rollback drops the names.
         for name in frames:
             self._connection.unregister(name)
+
+
+def frame_of(kind: type[tuple[Any, ...]], rows: Sequence[tuple[Any, ...]]) -> pl.DataFrame:
+    """Named tuples as a frame, typed by their annotations. Inserting one is far quicker than row by row."""
+    import polars as pl
+
+    schema = frame_schema(kind)
+    return pl.DataFrame(dict(zip(schema, zip(*rows, strict=True), strict=True)) if rows else None, schema)
+
+
+@cache
+def frame_schema(kind: type[tuple[Any, ...]]) -> dict[str, pl.DataType]:
+    return {name: _data_type(annotation) for name, annotation in get_type_hints(kind).items()}
+
+
+def _data_type(annotation: Any) -> pl.DataType:
+    import polars as pl
+
+    if arguments := get_args(annotation):
+        inner = _data_type(arguments[0])
+        return pl.List(inner) if get_origin(annotation) in (list, tuple) else inner
+    return pl.String() if issubclass(annotation, str) else pl.Schema({"": annotation})[""]

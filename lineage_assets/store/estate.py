@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from lineage_assets.store.database import Database
+from lineage_assets.model.names import TableName
+from lineage_assets.store.database import Database, frame_of
 
 
 class Member(NamedTuple):
@@ -29,8 +30,6 @@ class Member(NamedTuple):
     """Covers the settings that change how other connections' statements see its tables."""
 
 
-_MEMBER_TYPES = {"namespace": pl.String(), "kinds": pl.List(pl.String), "time_limit": pl.Float64()}
-
 _VIEWS = """
     -- A connection with no crawl of its own takes its tables from its dbt artifacts.
     CREATE OR REPLACE TEMP TABLE members AS
@@ -50,7 +49,7 @@ _VIEWS = """
     CREATE OR REPLACE TEMP VIEW active_definitions AS
         SELECT d.*, p.kind, p.statement
         FROM definitions d JOIN members m ON m.name = d.connection JOIN processes p ON p.id = d.process
-        WHERE (d.source = 'catalog' OR m.has_dbt) AND d.node NOT IN (FROM excluded)
+        WHERE (d.source <> 'dbt' OR m.has_dbt) AND d.node NOT IN (FROM excluded)
             AND d.process NOT IN (FROM excluded) AND (p.kind = 'function' OR list_contains(m.kinds, p.kind));
 
     CREATE OR REPLACE TEMP VIEW active_processes AS
@@ -69,13 +68,25 @@ _VIEWS = """
 
 
 def configure(database: Database, members: Sequence[Member]) -> None:
-    configured = pl.DataFrame(members, schema=Member._fields, schema_overrides=_MEMBER_TYPES, orient="row")
-    database.run(_VIEWS, configured=configured)
+    database.run(_VIEWS, configured=frame_of(Member, members))
 
 
 def exclude(database: Database, ids: Collection[int]) -> None:
     """Leave out these nodes and definitions, which filter patterns exclude."""
     database.append("excluded", id_frame(ids))
+
+
+def filterable(database: Database, connection: str) -> list[tuple[int, str, TableName, bool]]:
+    """(id, kind, name, whether it is a definition) for all that a connection has ever held."""
+    rows = database.rows(
+        """SELECT node, arg_max(kind, coalesce(since, '-infinity')), false, "database", "schema", name
+           FROM table_versions WHERE connection = $1 AND kind <> 'exposure' GROUP BY ALL
+           UNION
+           SELECT d.process, p.kind, true, d."database", d."schema", d.name
+           FROM definitions d JOIN processes p ON p.id = d.process WHERE connection = $1""",
+        connection,
+    )
+    return [(id_, kind, TableName(*name), defined) for id_, kind, defined, *name in rows]
 
 
 def id_frame(ids: Collection[int]) -> pl.DataFrame:

@@ -21,10 +21,7 @@ def _begun(alias: str, day: date) -> str:
 def runs_until(day: date) -> str:
     """The processes known by the end of `day`, with their runs up to then."""
     return f"""
-        SELECT p.* REPLACE (
-            if(p.kind = 'query', d.first_seen, least(p.first_seen, {_end(day)})) AS first_seen,
-            if(p.kind = 'query', d.last_seen, least(p.last_seen, {_end(day)})) AS last_seen,
-            coalesce(d.runs, p.runs) AS runs)
+        SELECT p.* REPLACE (d.first_seen AS first_seen, d.last_seen AS last_seen, coalesce(d.runs, 0) AS runs)
         FROM all_processes p LEFT JOIN (
             SELECT process, min(first_seen) AS first_seen, max(last_seen) AS last_seen, sum(runs)::BIGINT AS runs
             FROM process_days WHERE day IS NULL OR day < {_end(day)} GROUP BY process

@@ -76,6 +76,7 @@ CREATE TABLE work_names (
 );
 
 -- A binding holds until its signature or one of its lookups changes, or its runs leave the two bounds.
+-- `partial` is null for a function that writes nothing, which is no process of the graph.
 CREATE TABLE bindings (
     process BIGINT, signature BIGINT, good_from TIMESTAMP, good_until TIMESTAMP,
     partial BOOLEAN, "references" INTEGER, resolved INTEGER, lookups BIGINT[]

@@ -1,0 +1,170 @@
+"""Crawls: every version of each table and definition, with the time at which it was found."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+import polars as pl
+
+from lineage_assets.model.catalog import Annotation, Column, Remote, Table
+from lineage_assets.model.names import TableName, name_key, node_id, stable_id
+from lineage_assets.model.problems import Problem
+from lineage_assets.store.database import Database, frame_of
+from lineage_assets.store.processes import Process, Statement, add_processes, add_statements
+
+REDIRECT = "redirect"
+EXPOSURE = "exposure"
+
+
+class Definition(NamedTuple):
+    """A view, routine, dbt node or link. `name` is the routine, or the table that it fills."""
+
+    name: TableName
+    process: Process
+    statement: Statement | None
+
+
+class _Version(NamedTuple):
+    node: int
+    key: int
+    schema_key: int
+    database: str | None
+    schema: str | None
+    name: str
+    kind: str
+    columns: str
+    location: str | None
+    leads_to: str | None
+    ignore_case: bool
+    digest: int
+
+
+class _Defined(NamedTuple):
+    process: int
+    node: int
+    key: int
+    database: str | None
+    schema: str | None
+    name: str
+
+
+class _Annotated(NamedTuple):
+    key: int
+    column: str | None
+    description: str
+    tags: list[str]
+
+
+class Shelf(NamedTuple):
+    """One source of one connection's catalog: its crawl, its dbt artifacts or its links."""
+
+    connection: str
+    source: str
+
+
+def version_frame(connection: str, tables: Sequence[Table]) -> pl.DataFrame:
+    """Apart from `store_tables`, since it takes long and needs no lock. Of equal names the last one counts."""
+    return frame_of(_Version, [_version(connection, table) for table in {t.name: t for t in tables}.values()])
+
+
+def _version(connection: str, table: Table) -> _Version:
+    database, schema, name, _ = table.name
+    columns = msgspec.json.encode(table.columns).decode()
+    leads_to = msgspec.json.encode(table.mirrors).decode() if table.mirrors else None
+    digest = stable_id(table.kind, columns, table.location, leads_to, str(table.ignore_case))
+    keys = node_id(connection, table.name), name_key(database, schema, name), name_key(database, schema, "*")
+    return _Version(*keys, database, schema, name, table.kind, columns, table.location, leads_to, table.ignore_case, digest)
+
+
+def last_crawl(database: Database, shelf: Shelf) -> datetime | None:
+    sql = "SELECT max(crawled_at) FROM crawls WHERE connection = $1 AND source = $2 AND accepted"
+    moment: datetime | None = database.value(sql, *shelf)
+    return moment
+
+
+def record_crawl(database: Database, shelf: Shelf, moment: datetime, tables: int, accepted: bool) -> None:
+    database.run("INSERT INTO crawls VALUES ($1, $2, $3, $4, $5)", *shelf, moment, tables, accepted)
+
+
+def owned_names(database: Database, shelf: Shelf) -> list[TableName]:
+    sql = f"""
+        SELECT "database", "schema", name FROM table_versions
+        WHERE connection = $1 AND source = $2 AND "until" IS NULL AND kind NOT IN ('{REDIRECT}', '{EXPOSURE}')
+    """
+    return [TableName(*row) for row in database.rows(sql, *shelf)]
+
+
+def store_tables(
+    database: Database, shelf: Shelf, versions: pl.DataFrame, moment: datetime, previous: datetime | None
+) -> bool:
+    """Close the versions that are gone and open the new ones; whether there were any."""
+    latest = 'connection = $1 AND source = $2 AND "until" IS NULL'
+    closed = previous and database.value(
+        f"""UPDATE table_versions v SET "until" = $3, last_held = $4 WHERE {latest}
+            AND NOT EXISTS (FROM found f WHERE f.node = v.node AND f.digest = v.digest)""",
+        *shelf, moment, previous, found=versions,
+    )  # fmt: skip
+    opened = database.value(
+        f"""INSERT INTO table_versions BY NAME SELECT $1 AS connection, $2 AS source, *, $3::TIMESTAMP AS since
+            FROM found WHERE node NOT IN (SELECT node FROM table_versions WHERE {latest})""",
+        *shelf, previous and moment, found=versions,
+    )  # fmt: skip
+    return bool(closed or opened)
+
+
+def store_definitions(
+    database: Database, shelf: Shelf, definitions: Sequence[Definition], moment: datetime, first: bool
+) -> bool:
+    latest = 'connection = $1 AND source = $2 AND "until" IS NULL'
+    stored = set(database.column(f"SELECT process FROM definitions WHERE {latest}", *shelf))
+    found = {definition.process.id: definition for definition in definitions}
+    if gone := list(stored - found.keys()):
+        sql = f'UPDATE definitions SET "until" = $3 WHERE {latest} AND process IN (SELECT unnest($4))'
+        database.run(sql, *shelf, moment, gone)
+    if new := [definition for process, definition in found.items() if process not in stored]:
+        add_statements(database, [d.statement for d in new if d.statement])
+        add_processes(database, [d.process for d in new])
+        rows = [
+            _Defined(d.process.id, node_id(shelf.connection, d.name), name_key(*d.name[:3]), *d.name[:3])
+            for d in new
+        ]
+        database.run(
+            """INSERT INTO definitions BY NAME
+               SELECT $1 AS connection, $2 AS source, *, $3::TIMESTAMP AS since FROM found""",
+            *shelf, None if first else moment, found=frame_of(_Defined, rows),
+        )  # fmt: skip
+    return bool(gone or new)
+
+
+def store_annotations(database: Database, shelf: Shelf, annotations: Sequence[Annotation]) -> bool:
+    rows = [_Annotated(name_key(*a.table[:3]), a.column, a.description, list(a.tags)) for a in annotations]
+    return _replace(database, "annotations", shelf, frame_of(_Annotated, rows))
+
+
+def store_notes(database: Database, shelf: Shelf, problems: Sequence[Problem]) -> bool:
+    return _replace(database, "notes", shelf, frame_of(Problem, problems))
+
+
+def _replace(database: Database, table: str, shelf: Shelf, rows: pl.DataFrame) -> bool:
+    place = f"FROM {table} WHERE connection = $1 AND source = $2"
+    if database.rows(f"SELECT * EXCLUDE (connection, source) {place} ORDER BY rowid", *shelf) == rows.rows():
+        return False
+    database.run(f"DELETE {place}", *shelf)
+    database.append(table, rows.with_columns(connection=pl.lit(shelf.connection), source=pl.lit(shelf.source)))
+    return True
+
+
+def latest_tables(database: Database, connection: str, located: bool = False) -> list[Table]:
+    """What a connection owns and no filter excludes. Needs the views of estate.py."""
+    rows = database.rows(
+        f"""SELECT "database", "schema", name, kind, columns, location, leads_to FROM versions
+            WHERE connection = $1 AND "until" IS NULL AND NOT filtered AND (location IS NOT NULL OR NOT $2)
+                AND kind NOT IN ('{REDIRECT}', '{EXPOSURE}') ORDER BY ALL""",
+        connection, located,
+    )  # fmt: skip
+    columns, remote = msgspec.json.Decoder(tuple[Column, ...]), msgspec.json.Decoder(Remote)
+    return [
+        Table(TableName(*name), columns.decode(text), kind, location=place, mirrors=to and remote.decode(to))
+        for *name, kind, text, place, to in rows
+    ]

@@ -1,0 +1,127 @@
+"""Mined log rows, merged by identity, and the record of what has been read."""
+
+import json
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from lineage_assets.store.database import Database
+
+
+class Mining(NamedTuple):
+    first_mined: date | None = None
+    mined_at: datetime | None = None
+    resume_point: datetime | None = None
+    sealed_before: date | None = None
+    errors: str | None = None
+
+
+class Merged(NamedTuple):
+    added: int
+    changed: bool
+    left_over: bool
+    """There were more new rows than the limit."""
+    processes: list[int]
+    """Those of the added rows."""
+
+
+_OFFERED = """
+    CREATE OR REPLACE TEMP TABLE offered_rows AS
+    SELECT o.*, e.rowid AS stored, e.started AS stored_last, coalesce(e.earliest, e.started) AS stored_first
+    FROM offered o LEFT JOIN (SELECT rowid, * FROM executions WHERE connection = $1) e USING (id, process)
+"""
+_WIDER = """stored IS NOT NULL AND started IS NOT NULL
+    AND (stored_last IS NULL OR started > stored_last OR coalesce(earliest, started) < stored_first)"""
+
+
+def merge_executions(database: Database, connection: str, rows: pl.DataFrame, limit: int | None) -> Merged:
+    """Store the rows that are new, at most `limit`. Of an id seen again, the first and last times are kept."""
+    database.run(_OFFERED, connection, offered=_distinct(rows))
+    [(new, wider)] = database.rows(f"SELECT count(*) - count(stored), count(*) FILTER ({_WIDER}) FROM offered_rows")
+    left_over = limit is not None and new > limit
+    if left_over:
+        database.run(
+            """DELETE FROM offered_rows WHERE rowid IN (SELECT rowid FROM offered_rows WHERE stored IS NULL
+                   ORDER BY started NULLS FIRST, source, position OFFSET $1)""",
+            limit,
+        )
+        new = limit
+    if wider:
+        _widen(database, connection)
+    if new:
+        database.run(
+            """INSERT INTO executions BY NAME SELECT $1 AS connection, * EXCLUDE (stored, stored_last, stored_first)
+               FROM offered_rows WHERE stored IS NULL""",
+            connection,
+        )
+        _mark_days(database, connection, "started, coalesce(earliest, started)", "stored IS NULL")
+    processes = database.column("SELECT DISTINCT process FROM offered_rows WHERE stored IS NULL") if new else []
+    database.run("DROP TABLE offered_rows")
+    return Merged(new, bool(new or wider), left_over, processes)
+
+
+def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each id and process: the latest, with the earliest time where that differs."""
+    if rows["id"].n_unique() == rows.height:
+        return rows.with_columns(earliest=pl.lit(None, pl.Datetime("us")))
+    earliest = pl.col("started").min().over("id", "process")
+    return (
+        rows.with_columns(earliest=pl.when(earliest < pl.col("started")).then(earliest))
+        .sort("started", descending=True, nulls_last=True, maintain_order=True)
+        .unique(["id", "process"], keep="first")
+    )
+
+
+def _widen(database: Database, connection: str) -> None:
+    _mark_days(database, connection, "started, coalesce(earliest, started), stored_first, stored_last", _WIDER)
+    database.run(
+        f"""UPDATE executions e SET started = w.last, earliest = nullif(w.first, w.last),
+                "user" = if(w.later, w."user", e."user"), session = if(w.later, w.session, e.session)
+            FROM (SELECT stored, "user", session, greatest(started, stored_last) AS last,
+                      least(earliest, started, stored_first) AS first, coalesce(started > stored_last, true) AS later
+                  FROM offered_rows WHERE {_WIDER}) w
+            WHERE e.rowid = w.stored"""
+    )
+
+
+def _mark_days(database: Database, connection: str, times: str, condition: str) -> None:
+    sql = f"SELECT DISTINCT $1, unnest([{times}]::DATE[]) FROM offered_rows WHERE {condition}"
+    database.run(f"INSERT INTO dirty_days {sql}", connection)
+
+
+def read_coverage(database: Database, connection: str) -> dict[str, str]:
+    return dict(database.rows("SELECT source, state FROM coverage WHERE connection = $1", connection))
+
+
+def store_coverage(database: Database, connection: str, source: str, state: str) -> None:
+    database.run("DELETE FROM coverage WHERE connection = $1 AND source = $2", connection, source)
+    database.run("INSERT INTO coverage VALUES ($1, $2, $3)", connection, source, state)
+
+
+def forget_sources(database: Database, connection: str, sources: list[str]) -> None:
+    """For files that are gone. Their rows stay."""
+    for table in ("coverage", "notes"):
+        sql = f"DELETE FROM {table} WHERE connection = $1 AND source IN (SELECT unnest($2))"
+        database.run(sql, connection, sources)
+
+
+def read_mining(database: Database, connection: str) -> Mining:
+    rows = database.rows("SELECT * EXCLUDE (name) FROM connections WHERE name = $1", connection)
+    return Mining(*rows[0]) if rows else Mining()
+
+
+def update_mining(database: Database, connection: str, **values: Any) -> Mining:
+    """Returns what was stored before."""
+    before = read_mining(database, connection)
+    if (after := before._replace(**values)) != before:
+        database.run("DELETE FROM connections WHERE name = $1", connection)
+        database.run("INSERT INTO connections VALUES ($1, $2, $3, $4, $5, $6)", connection, *after)
+    return before
+
+
+def record_error(database: Database, connection: str, step: str, message: str | None) -> None:
+    """Keep the last error of each step, until that step succeeds."""
+    errors = json.loads(read_mining(database, connection).errors or "{}") | {step: message}
+    remaining = {name: text for name, text in errors.items() if text}
+    update_mining(database, connection, errors=json.dumps(remaining) if remaining else None)
