@@ -1,0 +1,142 @@
+"""`lineage-assets run`."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lineage_assets.cli.options import DAY, config_option, json_option, store_option
+
+if TYPE_CHECKING:
+    from lineage_assets.config.settings import Config
+
+
+@click.command()
+@config_option
+@store_option
+@click.option("--workflow", metavar="W", help="Only this workflow's connections, and its lineage.")
+@click.option(
+    "--connection", "connections", metavar="C", multiple=True, help="Only this one, and the lineage it feeds."
+)
+@click.option("--from", "first", type=DAY, help="The first day to mine; else the first partition.")
+@click.option("--to", "last", type=DAY, help="The last day to mine, inclusive; else the last partition.")
+@click.option(
+    "--accept-crawl", "accepted", metavar="C", multiple=True, help="Accept a crawl that lost most tables."
+)
+@json_option
+def run_command(
+    config: Path | None,
+    store: Path | None,
+    workflow: str | None,
+    connections: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    accepted: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Crawl, mine and resolve, then publish the graph.
+
+    With neither --from nor --to, each connection goes on from where it stopped. The run is recorded in
+    $DAGSTER_HOME's instance if that is set. The exit code is 1 when a connection failed; the rest is done.
+
+    \b
+    Examples:
+      lineage-assets run
+      lineage-assets run --workflow prod --json
+      lineage-assets run --connection sales --from 2026-01-01 --to 2026-01-31
+    """
+    with _loading():
+        from lineage_assets.config.loading import load_config
+
+        settings = load_config(config, store)
+    code = run_and_report(
+        settings,
+        workflow=workflow,
+        connections=connections,
+        first=first,
+        last=last,
+        accept_crawls=accepted,
+        as_json=as_json,
+        options=[("-c", config), ("--store", store)],
+    )
+    sys.exit(code)
+
+
+def run_and_report(
+    config: "Config",
+    *,
+    workflow: str | None = None,
+    connections: Sequence[str] = (),
+    first: date | None = None,
+    last: date | None = None,
+    kinds: Collection[str] | None = None,
+    accept_crawls: Sequence[str] = (),
+    as_json: bool = False,
+    options: Sequence[tuple[str, Path | None]] | None = None,
+) -> int:
+    """Returns the exit code. `options` lead the suggested commands to this store; by default, --store."""
+    started = time.monotonic()
+    with _loading():
+        from lineage_assets.cli import run_summary
+        from lineage_assets.cli.run_progress import progress_display
+        from lineage_assets.orchestration.launch import run
+
+    with _ending_on_signals(), progress_display() as show:
+        result = run(
+            config,
+            workflow=workflow,
+            connections=connections,
+            first=first,
+            last=last,
+            kinds=kinds,
+            accept_crawls=accept_crawls,
+            on_event=show,
+        )
+    if as_json:
+        click.echo(json.dumps(run_summary.as_data(result), indent=2))
+    else:
+        leading = [("--store", config.store)] if options is None else options
+        run_summary.print_summary(config, result, leading, time.monotonic() - started)
+    run_summary.print_faults(config, result)
+    return result.exit_code
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Imports make only lasting objects. Looking among them for garbage is a third of the start-up."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    """Ctrl-C and SIGTERM unwind the run, which stops its workers and frees its locks."""
+    received = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        if received:
+            click.echo("Interrupted. What was stored stays, and the next run goes on from there.", err=True)
+            # A thread may still be inside a driver, and the interpreter cannot shut down around it.
+            os._exit(128 + received[0])
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -1,0 +1,161 @@
+"""What `run` prints when it is done."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lineage_assets.cli.terminal import printable
+from lineage_assets.config.settings import Config
+from lineage_assets.orchestration.launch import RunResult
+from lineage_assets.orchestration.refresh import Outcome
+from lineage_assets.pipeline.reports import CrawlReport, MineReport
+from lineage_assets.pipeline.state import Summary, connection_states, published_summary
+
+CONNECTIONS_SHOWN = 12
+EDGES_SHOWN = 5
+
+
+def as_data(result: RunResult) -> dict[str, Any]:
+    data: dict[str, Any] = {"connections": {name: _work(own) for name, own in result.by_connection().items()}}
+    if failed := next((o.failure for o in result.outcomes if o.failure and not o.step.is_source), None):
+        data["error"] = failed.message
+    return data
+
+
+def _work(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    reports = [outcome.report for outcome in outcomes if outcome.report]
+    errors = dict.fromkeys(outcome.failure.message for outcome in outcomes if outcome.failure)
+    work = {
+        "status": "failed" if errors else "ok",
+        "rows_mined": sum(report.rows_mined for report in reports if isinstance(report, MineReport)),
+        "statements_parsed": sum(report.statements_parsed for report in reports),
+    }
+    return work | {"error": "\n".join(errors)} if errors else work
+
+
+def print_summary(
+    config: Config, result: RunResult, options: Sequence[tuple[str, Path | None]], seconds: float
+) -> None:
+    paragraphs = [list(_connection_lines(result))]
+    if any(not outcome.step.is_source and not outcome.failure for outcome in result.outcomes):
+        summary = published_summary(config, None)
+        flags = "".join(f" {flag} {shlex.quote(str(path))}" for flag, path in options if path)
+        paragraphs += [
+            list(_graph_lines(config, summary, seconds)),
+            list(_edge_lines(summary)),
+            list(_problem_lines(summary)),
+            list(_next_lines(summary, printable(flags))),
+        ]
+    click.echo("\n\n".join("\n".join(lines) for lines in paragraphs if lines))
+
+
+def print_faults(config: Config, result: RunResult) -> None:
+    """On standard error, and last, where the eye ends."""
+    warnings = dict.fromkeys(_warnings(config, result))
+    errors = dict.fromkeys(
+        f"{outcome.step.name if outcome.step.is_source else 'lineage'}: {outcome.failure.message}"
+        + ("\nRun again with --debug to see the traceback." if outcome.failure.trace else "")
+        for outcome in sorted(result.outcomes, key=lambda outcome: outcome.step.name)
+        if outcome.failure
+    )
+    if warnings or errors:
+        click.echo(err=True)
+    for label, colour, messages in (("warning:", "yellow", warnings), ("error:", "red", errors)):
+        for message in messages:
+            click.echo(
+                f"{click.style(label, fg=colour, bold=True)} {printable(message, lines=True)}", err=True
+            )
+
+
+def _warnings(config: Config, result: RunResult) -> Iterator[str]:
+    for name, outcomes in result.by_connection().items():
+        for report in filter(None, (outcome.report for outcome in outcomes)):
+            if report.note:
+                yield f"{name}: {report.note}"
+            if isinstance(report, MineReport):
+                yield from (f"{name}: {warning}" for warning in _mining_warnings(report))
+
+
+def _mining_warnings(report: MineReport) -> Iterator[str]:
+    if report.limited:
+        yield "stopped at `result_limit`. Run again to go on from there."
+    if report.bad_rows:
+        yield f"{_count(report.bad_rows, 'log row')} could not be read. `lineage-assets problems` says where."
+
+
+def _connection_lines(result: RunResult) -> Iterator[str]:
+    every = result.by_connection()
+    work = {name: _work(outcomes) for name, outcomes in every.items()}
+    notable = sorted(work, key=lambda name: (work[name]["status"] == "ok", -work[name]["rows_mined"]))
+    rows = [("connection", "tables", "new log rows", "newly parsed", "")]
+    for name in sorted(notable[:CONNECTIONS_SHOWN]):
+        crawl = next((o.report for o in every[name] if isinstance(o.report, CrawlReport)), None)
+        state = click.style("ok", fg="green")
+        if work[name]["status"] == "failed":
+            state = click.style("failed", fg="red", bold=True)
+        elif crawl and crawl.held:
+            state = click.style("crawl held", fg="yellow", bold=True)
+        counts = (f"{work[name][key]:,}" for key in ("rows_mined", "statements_parsed"))
+        rows.append((name, f"{crawl.tables:,}" if crawl else "-", *counts, state))
+    if every:
+        widths = [max(len(row[column]) for row in rows) for column in range(4)]
+        for index, (name, *numbers, state) in enumerate(rows):
+            line = "   ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), state]).rstrip()
+            yield line if index else click.style(line, dim=True)
+    if len(every) > CONNECTIONS_SHOWN:
+        yield f"and {len(every) - CONNECTIONS_SHOWN:,} more; `lineage-assets status` lists all"
+
+
+def _graph_lines(config: Config, summary: Summary, seconds: float) -> Iterator[str]:
+    store = config.store.relative_to(Path.cwd()) if config.store.is_relative_to(Path.cwd()) else config.store
+    yield f"{_heading('Published')} {printable(store)} in {seconds:.1f} s"
+    counts = [
+        (summary.tables, "table"),
+        (summary.table_edges, "table edge"),
+        (summary.column_edges, "column edge"),
+    ]
+    yield "  " + ", ".join(_count(*count) for count in counts)
+
+
+def _edge_lines(summary: Summary) -> Iterator[str]:
+    yield _heading(_count(summary.cross_connection_edges, "cross-connection edge"))
+    shown = [(printable(source), printable(target)) for source, target in summary.sample_edges[:EDGES_SHOWN]]
+    width = max((len(source) for source, _ in shown), default=0)
+    for source, target in shown:
+        yield f"  {_table(source.ljust(width))} -> {_table(target)}"
+    if shown and summary.cross_connection_edges > len(shown):
+        yield f"  and {summary.cross_connection_edges - len(shown):,} more"
+
+
+def _problem_lines(summary: Summary) -> Iterator[str]:
+    by_reason = summary.problems_by_reason
+    yield _heading(_count(sum(by_reason.values()), "problem"))
+    if by_reason:
+        yield "  " + ", ".join(f"{count:,} {reason}" for reason, count in by_reason.items())
+
+
+def _next_lines(summary: Summary, flags: str) -> Iterator[str]:
+    commands = {"serve": "explore the graph in a browser"}
+    if summary.sample_edges:
+        commands[f"upstream {printable(shlex.quote(summary.sample_edges[0][1]))}"] = "see where it comes from"
+    if summary.problems_by_reason:
+        commands["problems"] = "see what is not resolved, and the mends"
+    yield _heading("Next")
+    for command, purpose in commands.items():
+        yield f"  lineage-assets {command}{flags}  {click.style('# ' + purpose, dim=True)}"
+
+
+def _heading(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def _table(name: str) -> str:
+    connection, _, rest = name.partition("/")
+    return f"{click.style(connection, fg='cyan')}/{rest}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,123 @@
+"""`lineage-assets status`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lineage_assets.cli.options import config_option, json_option, store_option
+from lineage_assets.cli.terminal import printable
+
+_FIELDS = (
+    "connector",
+    "owners",
+    "tables",
+    "crawled_at",
+    "executions",
+    "mined_at",
+    "resume_point",
+    "last_error",
+)
+_PUBLISHED = f"""
+    SELECT name, {", ".join(_FIELDS)} FROM (
+        SELECT c.*, (SELECT count(*) FROM owned_nodes n WHERE n.connection = c.name) AS tables FROM connections c
+    ) ORDER BY name
+"""
+_HEADS = (
+    "connection",
+    "connector",
+    "lineage owner",
+    "tables",
+    "last crawl",
+    "log rows",
+    "resume point",
+    "state",
+)
+
+
+@click.command()
+@config_option
+@store_option
+@json_option
+def status_command(config: Path | None, store: Path | None, as_json: bool) -> None:
+    """Show each connection's last crawl, resume point, lineage owner and last error. Times are UTC.
+
+    With --store alone, it needs no configuration and shows them as they were last published.
+
+    \b
+    Examples:
+      lineage-assets status
+      lineage-assets status --json
+    """
+    states, is_behind = (_as_published(store), False) if store and not config else _as_stored(config, store)
+    if as_json:
+        click.echo(json.dumps({"connections": states, "is_behind": is_behind}, indent=2, default=_iso))
+        return
+    for line in _table(states):
+        click.echo(line)
+    for name, state in states.items():
+        if state["last_error"]:
+            click.echo(f"\n{click.style(name, fg='red')}: {printable(state['last_error'], lines=True)}")
+    if is_behind:
+        click.echo(
+            "\nThe published graph is behind the store or the configuration. Run `lineage-assets run`."
+        )
+
+
+def _as_stored(file: Path | None, store: Path | None) -> tuple[dict[str, dict[str, Any]], bool]:
+    from lineage_assets.config.loading import load_config
+    from lineage_assets.pipeline.state import connection_states, needs_resolve
+
+    config = load_config(file, store)
+    states = {
+        name: {"connector": config.connections[name].connector} | {f: getattr(state, f) for f in _FIELDS[1:]}
+        for name, state in sorted(connection_states(config).items())
+    }
+    return states, needs_resolve(config) is not None
+
+
+def _as_published(store: Path) -> dict[str, dict[str, Any]]:
+    from lineage_assets.store.reader import open_published
+
+    with closing(open_published(store)) as published:
+        rows = published.execute(_PUBLISHED).fetchall()
+    return {name: dict(zip(_FIELDS, values, strict=True)) for name, *values in rows}
+
+
+def _table(states: dict[str, dict[str, Any]]) -> Iterator[str]:
+    rows = [_HEADS, *(_row(name, state) for name, state in states.items())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = zip(_HEADS, row, widths, strict=True)
+        line = "  ".join(c.rjust(w) if head in ("tables", "log rows") else c.ljust(w) for head, c, w in cells)
+        yield click.style(line.rstrip(), dim=row is _HEADS or None, fg="red" if row[-1] == "failed" else None)
+
+
+def _row(name: str, state: dict[str, Any]) -> tuple[str, ...]:
+    faults = {
+        "failed": state["last_error"],
+        "not crawled": not state["crawled_at"],
+        "not mined": not state["mined_at"],
+    }
+    return (
+        printable(name),
+        printable(state["connector"]),
+        printable(", ".join(state["owners"])),
+        f"{state['tables']:,}",
+        _minute(state["crawled_at"]),
+        f"{state['executions']:,}",
+        _minute(state["resume_point"]),
+        next((fault for fault, holds in faults.items() if holds), "ok"),
+    )
+
+
+def _minute(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else "-"
+
+
+def _iso(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%S}Z"

@@ -1,0 +1,1 @@
+"""The pipeline as Dagster assets, with their checks, sensors and schedules."""

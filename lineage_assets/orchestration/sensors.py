@@ -1,0 +1,160 @@
+"""Two sensors: one for exported files, one for everything else that the published graph depends on."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import dagster as dg
+
+from lineage_assets.model.errors import LineageError
+from lineage_assets.orchestration.jobs import Jobs
+from lineage_assets.orchestration.layout import Layout
+from lineage_assets.orchestration.steps import Step, select_days, with_dependants
+from lineage_assets.orchestration.watch import Intake
+from lineage_assets.pipeline.state import needs_resolve
+
+# A killed run stays "started" for ever. Runs may overlap safely, so an old one holds nothing back.
+ABANDONED_AFTER = timedelta(hours=1)
+_UNFINISHED = ("NOT_STARTED", "QUEUED", "STARTING", "STARTED")
+_NAMES_SHOWN = 5
+_INPUTS = "inputs"
+
+
+class _Change(NamedTuple):
+    """What a cursor keeps about a change that no run has taken in yet."""
+
+    token: str
+    first_seen: float
+    requested: bool = False
+
+
+class _Tick:
+    """A change is acted on once, and only when a second look finds it the same."""
+
+    def __init__(self, context: dg.SensorEvaluationContext, jobs: Jobs) -> None:
+        self.context = context
+        self.jobs = jobs
+        self.layout = jobs.current()
+        self.now = time.time()
+        self._earlier = {name: _Change(*kept) for name, kept in json.loads(context.cursor or "{}").items()}
+        self._changes: dict[str, _Change] = {}
+
+    def see(self, name: str, token: str) -> _Change | None:
+        """The change as an earlier tick saw it, or None if it is new."""
+        earlier = self._earlier.get(name)
+        same = earlier if earlier and earlier.token == token else None
+        self._changes[name] = same or _Change(token, self.now)
+        return same
+
+    def request(self, names: Sequence[str], steps: Sequence[Step]) -> dg.SensorResult:
+        for name in names:
+            self._changes[name] = self._changes[name]._replace(requested=True)
+        first = self._changes[names[0]]
+        run_key = f"{names[0]}@{first.first_seen:.3f}"
+        request = self.jobs.request(self.layout, steps, select_days(self.layout.config), run_key)
+        return dg.SensorResult([request], cursor=json.dumps(self._changes))
+
+    def skip(self, reason: str) -> dg.SensorResult:
+        if not self.jobs.is_loaded(self.layout):
+            reason += " The configuration has changed: reload the code location to see its assets."
+        return dg.SensorResult(skip_reason=reason, cursor=json.dumps(self._changes))
+
+    def runs_under_way(self) -> dict[Step, str]:
+        """The steps that an unfinished run holds, with its id."""
+        unfinished = dg.RunsFilter(
+            statuses=[dg.DagsterRunStatus[status] for status in _UNFINISHED],
+            updated_after=datetime.now(UTC) - ABANDONED_AFTER,
+        )
+        held = {}
+        for run in self.context.instance.get_runs(unfinished):
+            whole = (
+                run.job_name in (self.jobs.loaded.name, self.jobs.unloaded.name) and not run.asset_selection
+            )
+            keys = run.asset_selection or frozenset()
+            held |= {s: run.run_id[:8] for s in self.layout.graph if whole or self.layout.key(s) in keys}
+        return held
+
+
+def _watch_files(tick: _Tick) -> dg.SensorResult:
+    config, intake = tick.layout.config, Intake(tick.layout.config)
+    found = {step: seen for step in tick.layout.graph if step.is_source and (seen := intake.signature(step))}
+    if not found:
+        return tick.skip("No connection has exported files.")
+    taken, busy = intake.taken(), tick.runs_under_way()
+    ready, waiting = [], defaultdict(list)
+    for step, signature in found.items():
+        if taken.get(str(step)) == signature.digest:
+            continue
+        change = tick.see(str(step), f"{taken.get(str(step))}>{signature.digest}")
+        if step in busy:
+            waiting[f"Run {busy[step]} is still at work on"].append(step)
+        elif (
+            not change
+            or tick.now - min(change.first_seen, signature.modified) < config.sensors.settle_seconds
+        ):
+            waiting["Waiting for the files to stop changing:"].append(step)
+        elif change.requested:
+            waiting["The last run could not read these files; mend them, or materialize by hand:"].append(
+                step
+            )
+        else:
+            ready.append(step)
+    if ready:
+        return tick.request([str(step) for step in ready], with_dependants(config, ready))
+    reasons = [f"{reason} {_listed(steps)}." for reason, steps in waiting.items()]
+    return tick.skip(" ".join(reasons) or "No exported file has changed since it was read.")
+
+
+def _watch_inputs(tick: _Tick) -> dg.SensorResult:
+    token = needs_resolve(tick.layout.config)
+    if token is None:
+        return tick.skip("The published graph is up to date with the store and the configuration.")
+    change = tick.see(_INPUTS, token)
+    if busy := tick.runs_under_way():
+        return tick.skip(f"The inputs have changed, but run {min(busy.values())} is still at work.")
+    if change is None:
+        return tick.skip("The inputs have changed. Waiting to see that they stay so.")
+    if change.requested:
+        return tick.skip("The last run could not resolve these inputs. See its log, and materialize by hand.")
+    return tick.request([_INPUTS], [step for step in tick.layout.graph if not step.is_source])
+
+
+def _listed(steps: Sequence[Step]) -> str:
+    rest = f" and {len(steps) - _NAMES_SHOWN} more" if len(steps) > _NAMES_SHOWN else ""
+    return ", ".join(map(str, steps[:_NAMES_SHOWN])) + rest
+
+
+def build_sensors(jobs: Jobs) -> list[dg.SensorDefinition]:
+    files = (
+        "Reads the connections whose exported files have changed, then resolves the lineage that they feed."
+    )
+    inputs = "Resolves again when a stored crawl, mined history or the configuration has changed."
+    return [
+        _sensor(jobs, "lineage_files", files, _watch_files),
+        _sensor(jobs, "lineage_inputs", inputs, _watch_inputs),
+    ]
+
+
+def _sensor(
+    jobs: Jobs, name: str, description: str, watch: Callable[[_Tick], dg.SensorResult]
+) -> dg.SensorDefinition:
+    layout: Layout = jobs.layout
+    settings = layout.config.sensors
+
+    @dg.sensor(
+        name=layout.name(name),
+        description=description,
+        jobs=[jobs.loaded, jobs.unloaded],
+        minimum_interval_seconds=settings.interval_seconds,
+        default_status=dg.DefaultSensorStatus.RUNNING if settings.enabled else dg.DefaultSensorStatus.STOPPED,
+    )
+    def sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        try:
+            return watch(_Tick(context, jobs))
+        except LineageError as error:  # a failed tick, which alerts notice, with one message
+            raise type(error)(str(error)) from None
+
+    return sensor

@@ -1,0 +1,124 @@
+"""What a run is asked to do: which steps, over which days. Each step is one asset."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from lineage_assets.config.settings import Config, suggestion
+from lineage_assets.connectors.protocol import Window
+from lineage_assets.model.errors import UsageError
+
+
+class Kind(StrEnum):
+    CATALOG = "catalog"
+    DBT = "dbt"
+    QUERIES = "queries"
+    LINEAGE = "lineage"
+    LINKS = "links"
+
+
+class Step(NamedTuple):
+    kind: Kind
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+    @property
+    def is_source(self) -> bool:
+        """Whether it reads a connection. The other steps work on the store alone."""
+        return self.kind not in (Kind.LINEAGE, Kind.LINKS)
+
+
+class Days(NamedTuple):
+    """Both ends are inclusive. A catch-up also mines whatever each connection has not covered yet."""
+
+    first: date
+    last: date
+    catch_up: bool
+
+    @property
+    def window(self) -> Window:
+        return Window(
+            datetime.combine(self.first, time()), datetime.combine(self.last + timedelta(1), time())
+        )
+
+
+def source_steps(config: Config, connection: str) -> list[Step]:
+    dbt = [Kind.DBT] if config.connections[connection].dbt else []
+    return [Step(kind, connection) for kind in (Kind.CATALOG, *dbt, Kind.QUERIES)]
+
+
+def step_graph(config: Config) -> dict[Step, list[Step]]:
+    """Every step with those that it depends on, sources first."""
+    graph: dict[Step, list[Step]] = {s: [] for name in config.connections for s in source_steps(config, name)}
+    for name, members in config.lineages().items():
+        own = [step for member in members for step in source_steps(config, member)]
+        crawls = [Step(Kind.CATALOG, other) for other in config.inputs(name) if other not in members]
+        graph[Step(Kind.LINEAGE, name)] = own + crawls
+    for link in config.links:
+        sides = dict.fromkeys([link.source.connection, link.target.connection])
+        graph[Step(Kind.LINKS, link.name)] = [Step(Kind.CATALOG, side) for side in sides]
+    return graph
+
+
+def with_dependants(config: Config, sources: Iterable[Step]) -> list[Step]:
+    """These steps, and the lineage and links that they feed."""
+    chosen = set(sources)
+    return [step for step, deps in step_graph(config).items() if step in chosen or chosen.intersection(deps)]
+
+
+def select_steps(
+    config: Config,
+    workflow: str | None = None,
+    connections: Sequence[str] = (),
+    kinds: Collection[str] | None = None,
+) -> list[Step]:
+    """The sources of `connections`, else of `workflow`, else all; and what they feed."""
+    members = _members(config, workflow)
+    for name in connections:
+        if name not in members:
+            fault = f"workflow `{workflow}` has" if workflow else "there is"
+            raise UsageError(f"--connection: {fault} no connection `{name}`. {suggestion(name, members)}")
+    sources = (step for name in connections or members for step in source_steps(config, name))
+    steps = with_dependants(config, sources)
+    if workflow:
+        steps = [step for step in steps if step.kind != Kind.LINEAGE or step.name == workflow]
+    return [step for step in steps if kinds is None or step.kind in kinds]
+
+
+def _members(config: Config, workflow: str | None) -> Collection[str]:
+    if workflow is None:
+        return config.connections
+    lineages = config.lineages()
+    if workflow in lineages:
+        return lineages[workflow]
+    mend = "Use --connection for a connection." if workflow in config.connections else ""
+    raise UsageError(
+        f"--workflow: there is no workflow `{workflow}`. {mend or suggestion(workflow, lineages)}"
+    )
+
+
+def select_days(config: Config, first: date | None = None, last: date | None = None) -> Days:
+    """A missing end is the first or the last day. With neither, the run catches up."""
+    if first is None and last is None:
+        return Days(config.last_day, config.last_day, catch_up=True)
+    return checked(config, Days(first or config.start_date, last or config.last_day, catch_up=False))
+
+
+def checked(config: Config, days: Days) -> Days:
+    for day in (days.first, days.last):
+        if day < config.start_date:
+            raise UsageError(
+                f"{day} is before the first partition, {config.start_date}. "
+                "Choose a later day, or move `start_date` back."
+            )
+        if day > config.last_day:
+            limit = "`end_date`" if config.last_day == config.end_date else "today in UTC"
+            raise UsageError(
+                f"{day} is after the last partition, {config.last_day} ({limit}). Choose an earlier day."
+            )
+    if days.first > days.last:
+        raise UsageError(f"the first day, {days.first}, is after the last, {days.last}. Swap them.")
+    return days

@@ -1,0 +1,150 @@
+"""Materializing as Dagster's UI does."""
+
+import shutil
+
+import dagster as dg
+import pytest
+
+from lineage_assets.pipeline.runner import Pipeline
+from lineage_assets_tests.orchestration.estates import (
+    SHOP_EDGES,
+    Files,
+    copy,
+    day,
+    failed_checks,
+    failure,
+    materialize,
+    materialized,
+)
+
+
+def test_the_latest_partition_catches_up_and_describes_each_asset(shop, instance):
+    result = materialize(shop.definitions(), instance)
+    assert result.success and failed_checks(result) == {}
+    assert shop.edges() == SHOP_EDGES
+    metadata = materialized(result)
+    assert metadata["catalog/sales"]["tables"] == 3
+    assert metadata["catalog/sales"]["dagster/column_schema"].columns
+    assert metadata["queries/sales"].items() >= {"rows_mined": 1, "distinct_statements": 1}.items()
+    assert metadata["queries/sales"]["parse_rate"] == 1 and metadata["queries/sales"]["resume_point"]
+    assert metadata["lineage/prod"].items() >= {"table_edges": 2, "cross_connection_edges": 1}.items()
+    assert "| sales | finance | 1 |" in metadata["lineage/prod"]["edges_by_connection_pair"]
+    assert metadata["lineage/prod"]["explorer"] == "http://127.0.0.1:8765/"
+
+
+def test_a_backfill_mines_exactly_its_days_in_one_run(shop, instance):
+    assert materialize(shop.definitions(), instance, -3, -1).success
+    assert shop.edges() == SHOP_EDGES - {("sales/a", "sales/b")}
+    done = instance.get_materialized_partitions(dg.AssetKey(["lineage", "prod"]))
+    assert done == {str(day(offset)) for offset in (-3, -2, -1)}
+
+
+def test_a_broken_connection_fails_alone_and_lineage_is_still_materialized(shop, instance):
+    shutil.rmtree(shop.folder / "finance" / "logs")
+    result = materialize(shop.definitions(), instance)
+    assert "queries/finance" in failure(result) and "finance/logs" in failure(result)
+    assert {"lineage/prod", "catalog/finance"} <= materialized(result).keys()
+    assert "queries/finance" not in materialized(result)
+    assert shop.edges() == SHOP_EDGES - {("sales/b", "finance/a")}
+    assert failed_checks(result).keys() == {"queries/finance:mined", "queries/finance:fresh"}
+
+
+def test_a_run_with_no_partition_is_refused_before_anything_is_read(shop, instance):
+    assert "no partition" in failure(materialize(shop.definitions(), instance, tags={}))
+    assert not shop.config.store.exists()
+
+
+def test_names_that_differ_only_in_punctuation_stay_apart(tmp_path, instance):
+    files = Files(tmp_path)
+    for name in ("eu-1", "eu.1", "eu_1"):
+        files.connection(name, schedule="@daily")
+    definitions = files.definitions(key_prefix="x")
+    dg.Definitions.validate_loadable(definitions)
+    chosen = ["x/catalog/eu.1", "x/lineage/eu-1", "x/lineage/eu.1", "x/lineage/eu_1"]
+    result = materialize(definitions, instance, assets=chosen)
+    assert result.success and materialized(result).keys() == set(chosen)
+
+
+@pytest.mark.parametrize("fault", [RuntimeError, BaseException])
+def test_an_unforeseen_fault_fails_one_asset_and_shows_no_secret(shop, instance, monkeypatch, fault):
+    def crawl(_, name):
+        raise fault(f"{name} refused the password open-sesame")
+
+    shop.document["connections"]["pg"] = {
+        "connector": "postgres",
+        "host": "127.0.0.1",
+        "password": "open-sesame",
+    }
+    shop.save()
+    monkeypatch.setattr(Pipeline, "crawl", crawl)
+    result = materialize(shop.definitions(), instance, assets=["catalog/pg", "lineage/pg"])
+    assert "pg refused the password ***" in failure(result)
+    assert materialized(result).keys() == {"lineage/pg"}
+    assert "open-sesame" not in "".join(map(dg.serialize_value, instance.all_logs(result.run_id)))
+
+
+def test_checks_notice_unparsed_unresolved_and_ambiguous_statements(shop, instance):
+    shop.connection("twin")
+    shop.catalog("twin", ["b"], database="sales")
+    shop.workflow("prod", "sales", "finance", "twin")
+    unknown = [(-1, copy(f"vendor.d.t{n}", "web.d.c")) for n in range(3)]
+    shop.log("web", "bad", (-1, "INSERT INTO ((("), *unknown)
+    failed = failed_checks(materialize(shop.definitions(), instance))
+    assert failed.keys() == {
+        "queries/twin:mined",
+        "lineage/prod:single_owner",
+        "lineage/web:statements_parsed",
+        "lineage/web:references_resolved",
+    }
+    assert "4 of 5 statements are parsed" in failed["lineage/web:statements_parsed"]
+    shop.save(checks={"min_parsed_share": 0.5, "min_resolved_share": 0.5, "max_ambiguous_edges": 2})
+    relaxed = materialize(shop.definitions(), instance, assets=["lineage/prod", "lineage/web"])
+    assert failed_checks(relaxed) == {}
+
+
+def test_checks_notice_a_sudden_loss_and_a_held_crawl(shop, instance):
+    shop.catalog("web", ["a", "b", *(f"t{n}" for n in range(40))])
+    materialize(shop.definitions(), instance)
+    shop.catalog("sales", ["b", "c"])
+    shop.catalog("web", ["a"])
+    failed = failed_checks(materialize(shop.definitions(), instance))
+    assert failed.keys() == {
+        "catalog/sales:tables_kept",
+        "catalog/web:tables_kept",
+        "lineage/prod:edges_kept",
+    }
+    assert "--accept-crawl web" in failed["catalog/web:tables_kept"]
+
+
+def test_checks_run_alone_with_no_partition_and_judge_what_is_stored(shop, instance):
+    materialize(shop.definitions(), instance, assets=["catalog/web", "queries/web"])
+    shop.save(checks={"max_age_hours": 1e-9})
+    assets = shop.definitions().assets
+    selection = dg.AssetSelection.checks_for_assets(["catalog", "sales"], ["queries", "web"])
+    result = dg.materialize(assets, selection=selection, instance=instance)
+    assert failed_checks(result).keys() == {"catalog/sales:crawled", "queries/web:fresh"}
+    assert materialized(result) == {}
+
+
+def test_tables_become_external_assets_and_a_cycle_is_cut(shop, instance):
+    assert len(shop.definitions(external_assets=True).assets) == 1
+    shop.log("web", "back", (-1, copy("web.d.b", "web.d.a")))
+    materialize(shop.definitions(), instance)
+    definitions = shop.definitions(external_assets=True)
+    dg.Definitions.validate_loadable(definitions)
+    specs = {spec.key.to_user_string(): spec for spec in definitions.resolve_all_asset_specs()}
+    target, source = specs["tables/finance/finance/d/a"], specs["tables/sales/sales/d/b"]
+    assert [dep.asset_key for dep in target.deps] == [source.key]
+    assert [column.name for column in target.metadata["dagster/column_schema"].columns] == ["id", "amount"]
+    lineage = target.metadata["dagster/column_lineage"].deps_by_column
+    assert lineage["amount"] == [dg.TableColumnDep(source.key, "amount")]
+    cycle = [specs[f"tables/web/web/d/{name}"] for name in "ab"]
+    assert sorted((len(s.deps), "sources_in_a_cycle" in s.metadata) for s in cycle) == [(0, True), (1, False)]
+
+
+def test_markup_in_a_name_stays_text_in_the_metadata(shop, instance):
+    shop.catalog("web", ["![x](http://127.0.0.1/y)|z"])
+    preview = materialized(materialize(shop.definitions(), instance, assets=["catalog/web"]))["catalog/web"][
+        "preview"
+    ]
+    assert r"\!\[x\](http\://127.0.0.1/y)\|z" in preview

@@ -1,0 +1,210 @@
+"""`run`, `status`, `init` and `schema`."""
+
+import json
+import os
+import pty
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import dagster as dg
+import jsonschema
+import psutil
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from lineage_assets.cli.app import app
+from lineage_assets.config.loading import load_config
+from lineage_assets.config.locate import demo_file
+from lineage_assets_tests.orchestration.estates import SHOP_EDGES, copy, day
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def start(files, *arguments, **streams):
+    command = [sys.executable, "-m", "lineage_assets", "run", "-c", files.path, *arguments]
+    return subprocess.Popen(command, **({"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams))
+
+
+def test_run_ends_in_a_plain_summary_with_what_to_do(shop):
+    shop.document["connections"]["bare"] = {"connector": "bigquery"}
+    shop.save()
+    shop.log("web", "odd", (-1, copy("vendor.d.ids", "web.d.c")))
+    done = invoke("run", "-c", shop.path)
+    assert done.exit_code == 0 and "\x1b" not in done.output and "dagster" not in done.stderr
+    assert "9 tables, 3 table edges, 6 column edges" in done.stdout
+    assert "1 cross-connection edge\n  sales/sales.d.b -> finance/finance.d.a" in done.stdout
+    assert "1 unknown_table" in done.stdout
+    assert f"lineage-assets upstream finance/finance.d.a -c {shop.path}" in done.stdout
+    assert "warning: bare: " in done.stderr and "catalog_path" in done.stderr
+
+
+def test_json_counts_this_runs_work_for_the_connections_that_it_touched(shop):
+    first = invoke("run", "-c", shop.path, "--workflow", "prod", "--json")
+    work = {"status": "ok", "rows_mined": 1, "statements_parsed": 1}
+    assert json.loads(first.stdout) == {"connections": {"finance": work, "sales": work}}
+    again = invoke("run", "-c", shop.path, "--connection", "sales", "--json")
+    idle = {"status": "ok", "rows_mined": 0, "statements_parsed": 0}
+    assert json.loads(again.stdout) == {"connections": {"sales": idle}}
+
+
+def test_a_failed_connection_gives_exit_1_and_shows_in_status(shop):
+    shutil.rmtree(shop.folder / "web" / "catalog")
+    done = invoke("run", "-c", shop.path, "--json")
+    statuses = {name: work["status"] for name, work in json.loads(done.stdout)["connections"].items()}
+    assert (done.exit_code, statuses) == (1, {"finance": "ok", "sales": "ok", "web": "failed"})
+    assert "error: web: " in done.stderr and "web/catalog" in done.stderr and "Traceback" not in done.stderr
+    for source in (["-c", shop.path], ["--store", shop.config.store]):
+        states = json.loads(invoke("status", *source, "--json").stdout)["connections"]
+        assert "web/catalog" in states["web"]["last_error"] and states["web"]["crawled_at"] is None
+        assert states["sales"].items() >= {"owners": ["prod"], "tables": 3, "last_error": None}.items()
+        assert states["sales"]["resume_point"]
+    shop.workflow("prod", "sales")
+    text = invoke("status", "-c", shop.path).stdout
+    assert "failed" in text and "web/catalog" in text and "is behind" in text
+
+
+def test_status_before_any_run_creates_nothing(shop):
+    assert invoke("status", "-c", shop.path).stdout.count("not crawled") == 3
+    assert not list(shop.folder.glob("lineage.duckdb*"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--workflow", "prd"], "Did you mean `prod`?"),
+        (["--workflow", "sales"], "Use --connection"),
+        (["--connection", "sale"], "Did you mean `sales`?"),
+        (["--workflow", "prod", "--connection", "web"], "workflow `prod` has no connection `web`"),
+        (["--accept-crawl", "wbe"], "Did you mean `web`?"),
+        (["--accept-crawl", "web", "--workflow", "prod"], "this run crawls no connection `web`"),
+        (["--from", day(-10)], "before the first partition"),
+        (["--to", day(2)], "after the last partition"),
+        (["--from", day(-1), "--to", day(-2)], "Swap them"),
+        (["--from", "yesterday"], "is not a day"),
+    ],
+)
+def test_bad_usage_is_exit_2_with_the_mend(shop, arguments, message):
+    done = invoke("run", "-c", shop.path, *arguments)
+    assert done.exit_code == 2 and message in done.stderr and not done.stdout
+
+
+def test_a_held_crawl_is_loud_until_it_is_accepted(shop):
+    shop.catalog("web", ["a", "b", *(f"t{n}" for n in range(40))])
+    invoke("run", "-c", shop.path)
+    shop.catalog("web", ["a"])
+    held = invoke("run", "-c", shop.path, "--connection", "web")
+    assert held.exit_code == 0 and "crawl held" in held.stdout and "--accept-crawl web" in held.stderr
+    assert shop.edges() == SHOP_EDGES
+    assert invoke("run", "-c", shop.path, "--connection", "web", "--accept-crawl", "web").stderr == ""
+    assert shop.edges() == SHOP_EDGES - {("web/a", "web/b")}
+
+
+def test_a_run_is_recorded_in_dagster_home(shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "home"))
+    assert "is no folder" in invoke("run", "-c", shop.path).stderr
+    invoke("init", tmp_path / "home")
+    assert invoke("run", "-c", shop.path, "--from", day(-2), "--to", day(-1)).exit_code == 0
+    with dg.DagsterInstance.get() as instance:
+        assert not instance.telemetry_enabled
+        assert [run.is_success for run in instance.get_runs()] == [True]
+        days = instance.get_materialized_partitions(dg.AssetKey(["queries", "web"]))
+        assert days == {str(day(-2)), str(day(-1))}
+
+
+@pytest.mark.slow
+def test_a_terminal_shows_each_connections_progress(shop):
+    ours, theirs = pty.openpty()
+    process = start(shop, "--json", stderr=theirs, env=os.environ | {"TERM": "xterm", "COLUMNS": "100"})
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):  # Linux ends a terminal with an error
+        while chunk := terminal.read(4096):
+            shown += chunk
+    assert json.loads(process.communicate()[0])["connections"].keys() == {"sales", "finance", "web"}
+    assert b"finance" in shown and b"crawling" in shown
+
+
+@pytest.mark.slow
+def test_runs_at_once_store_each_row_once(shop):
+    processes = [start(shop, "--json") for _ in range(3)]
+    reports = [json.loads(process.communicate()[0])["connections"] for process in processes]
+    assert [process.returncode for process in processes] == [0, 0, 0]
+    assert sum(work["rows_mined"] for report in reports for work in report.values()) == 3
+    assert shop.edges() == SHOP_EDGES and shop.query("SELECT DISTINCT runs FROM processes") == [(1,)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_no_worker_and_no_lock(shop, number):
+    endless = "SELECT 1 FROM t " + " ".join(f"JOIN t{n}" for n in range(60))
+    shop.log("web", "endless", (-1, f"INSERT INTO web.d.c {endless}"))
+    process = start(shop)
+    parent, deadline = psutil.Process(process.pid), time.monotonic() + 120
+    while not any(child.cpu_times().user > 1 for child in parent.children()):
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.1)
+    children = parent.children(recursive=True)
+    process.send_signal(number)
+    _, errors = process.communicate(timeout=60)  # a surviving worker would hold the pipes open
+    assert process.returncode == 128 + number
+    assert errors.decode().splitlines() == [errors.decode().strip()] and errors.startswith(b"Interrupted.")
+    _, alive = psutil.wait_procs(children, timeout=1)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
+    shop.connection("web", parsing_timeout_limit=0.5)
+    assert invoke("run", "-c", shop.path).exit_code == 0 and shop.edges() >= SHOP_EDGES
+
+
+@pytest.fixture(scope="module")
+def validator():
+    schema = json.loads(invoke("schema").stdout)
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)
+
+
+def as_json(text):
+    return json.loads(json.dumps(yaml.safe_load(text), default=str))
+
+
+def test_init_writes_a_private_starter_that_loads_and_overwrites_nothing(tmp_path, validator):
+    (tmp_path / "dagster.yaml").write_text("# mine")
+    assert invoke("init", tmp_path).exit_code == 0
+    starter = tmp_path / "lineage.yaml"
+    assert load_config(starter).lineages() == {"prod": ("sales",)}
+    assert starter.stat().st_mode & 0o077 == 0 and (tmp_path / "dagster.yaml").read_text() == "# mine"
+    assert (
+        json.loads((tmp_path / starter.read_text().split("$schema=")[1].split()[0]).read_text())
+        == validator.schema
+    )
+    validator.validate(as_json(starter.read_text()))
+    starter.write_text("# edited")
+    assert invoke("init", tmp_path).exit_code == 2 and starter.read_text() == "# edited"
+
+
+def test_the_demo_meets_the_schema(validator):
+    validator.validate(as_json(demo_file().read_text()))
+
+
+@pytest.mark.parametrize(
+    ("connections", "valid"),
+    [
+        ("{a: {connector: postgres, host: h, port: '${PORT}', password: '${SECRET}'}}", True),
+        (
+            "{a: {connector: generic, dialect: trino, cross_database_service_names: '*', result_limit: null}}",
+            True,
+        ),
+        ("{a: {catalog_path: a}}\ndefaults: {connector: postgres, host: h, threads: 2}", True),
+        ("{a: {connector: postgres, dialect: trino}}", False),
+        ("{a: {connector: postgress}}", False),
+        ("{a: {connector: postgres, result_limit: many}}", False),
+        ("{a: {connector: postgres}}\ndefaults: {thread: 2}", False),
+    ],
+)
+def test_the_schema_knows_each_connectors_keys_and_the_defaults(validator, connections, valid):
+    assert validator.is_valid(as_json(f"start_date: 2026-01-01\nconnections: {connections}")) == valid

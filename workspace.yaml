@@ -1,0 +1,5 @@
+load_from:
+  - python_module:
+      module_name: lineage_assets.definitions
+      attribute: defs
+      location_name: lineage-assets
