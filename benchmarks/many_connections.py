@@ -43,8 +43,9 @@ def write_connection(folder: Path, name: str, neighbour: str) -> dict[str, str]:
         for row in range(ROWS_A_DAY):
             table = row % 10
             sql = (
-                f"INSERT INTO {name}.d.t{table + 10} (c0, c1) SELECT a.c0, SUM(b.c1) FROM {name}.d.t{table} a "
-                f"JOIN {neighbour}.d.t{table + 1} b ON a.c2 = b.c2 WHERE a.c3 > {row} GROUP BY a.c0"
+                f"INSERT INTO {name}.d.t{table + 10} (c0, c1) SELECT a.c0, SUM(b.c1) "
+                f"FROM {name}.d.t{table} a JOIN {neighbour}.d.t{table + 1} b ON a.c2 = b.c2 "
+                f"WHERE a.c3 > {row} GROUP BY a.c0"
             )
             rows.append((f"{day}-{row}", sql, f"{day} 03:{row:02}:00"))
         write_csv(folder / name / "logs" / f"{day}.csv", "query_id query_text start_time", rows)
@@ -126,9 +127,7 @@ def main() -> int:
         dg.Definitions.validate_loadable(definitions)
         loading, cpu = time.perf_counter() - wall, time.process_time() - cpu
         (assets,) = definitions.assets
-        print(
-            f"{len(assets.keys)} assets and {len(assets.check_keys)} checks load in {loading:.2f} s ({cpu:.2f} CPU)"
-        )
+        print(f"{len(assets.keys)} assets and their checks load in {loading:.2f} s ({cpu:.2f} CPU)")
         days = zip(
             timed_days(assets, options.ephemeral),
             timed_days(empty_twin(assets), options.ephemeral),

@@ -12,7 +12,7 @@ from lineage_assets.config.settings import Config
 from lineage_assets.orchestration.launch import RunResult
 from lineage_assets.orchestration.refresh import Outcome
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
-from lineage_assets.pipeline.state import Summary, connection_states, published_summary
+from lineage_assets.pipeline.state import Summary, published_summary
 
 CONNECTIONS_SHOWN = 12
 EDGES_SHOWN = 5

@@ -23,9 +23,10 @@ _FIELDS = (
     "last_error",
 )
 _PUBLISHED = f"""
-    SELECT name, {", ".join(_FIELDS)} FROM (
-        SELECT c.*, (SELECT count(*) FROM owned_nodes n WHERE n.connection = c.name) AS tables FROM connections c
-    ) ORDER BY name
+    WITH counted AS (
+        SELECT *, (SELECT count(*) FROM owned_nodes WHERE connection = c.name) AS tables FROM connections c
+    )
+    SELECT name, {", ".join(_FIELDS)} FROM counted ORDER BY name
 """
 _HEADS = (
     "connection",

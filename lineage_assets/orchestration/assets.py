@@ -18,7 +18,7 @@ from lineage_assets.orchestration.steps import Days, Kind, Step
 
 PROGRESS_SECONDS = 10
 _DESCRIPTIONS = {
-    Kind.CATALOG: "The tables, columns, views and procedures of `{}`. A run crawls once, whatever its days.",
+    Kind.CATALOG: "The tables, columns, views and procedures of `{}`. A run crawls them once.",
     Kind.DBT: "The models, sources and exposures of the dbt projects that build tables in `{}`.",
     Kind.QUERIES: "The statements that started in `{}` in each partition (UTC), merged by id and parsed once. "
     "A run that holds the latest partition also mines all that is not covered yet.",

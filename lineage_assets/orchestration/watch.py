@@ -19,7 +19,7 @@ class Signature(NamedTuple):
 
 
 class Intake:
-    """The signatures that runs have taken in. They are in the store, so that the command line's runs count."""
+    """The signatures that runs have taken in. They are in the store, so every kind of run counts."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -43,7 +43,7 @@ class Intake:
         return Signature(blake2b(text.encode(), digest_size=8).hexdigest(), max(time for *_, time in files))
 
     def note(self, step: Step, signature: Signature | None, whole: bool) -> None:
-        """A run that `result_limit` cut short leaves a mark of its own, so that the sensor asks for another."""
+        """A run that `result_limit` cut short leaves a new mark, so that the sensor asks for another."""
         if signature:
             self._noted[str(step)] = signature.digest if whole else f"part-{uuid4().hex}"
 

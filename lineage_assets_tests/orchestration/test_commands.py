@@ -124,7 +124,10 @@ def test_a_terminal_shows_each_connections_progress(shop):
     process = start(shop, "--json", stderr=theirs, env=os.environ | {"TERM": "xterm", "COLUMNS": "100"})
     os.close(theirs)
     shown = b""
-    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):  # Linux ends a terminal with an error
+    with (
+        os.fdopen(ours, "rb", buffering=0) as terminal,
+        suppress(OSError),
+    ):  # Linux ends a terminal with an error
         while chunk := terminal.read(4096):
             shown += chunk
     assert json.loads(process.communicate()[0])["connections"].keys() == {"sales", "finance", "web"}
@@ -196,7 +199,7 @@ def test_the_demo_meets_the_schema(validator):
     [
         ("{a: {connector: postgres, host: h, port: '${PORT}', password: '${SECRET}'}}", True),
         (
-            "{a: {connector: generic, dialect: trino, cross_database_service_names: '*', result_limit: null}}",
+            "{a: {connector: generic, dialect: trino, work_table_patterns: tmp_, threads: null}}",
             True,
         ),
         ("{a: {catalog_path: a}}\ndefaults: {connector: postgres, host: h, threads: 2}", True),

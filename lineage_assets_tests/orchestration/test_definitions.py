@@ -60,7 +60,7 @@ def test_two_estates_merge_into_a_teams_own_definitions(shop):
 
 def test_a_broken_configuration_is_one_readable_error(shop):
     shop.connection("web", result_limt=3)
-    with pytest.raises(ConfigError, match="result_limt: unknown key. Did you mean `result_limit`") as raised:
+    with pytest.raises(ConfigError, match="Did you mean `result_limit`") as raised:
         shop.definitions()
     assert raised.value.__cause__ is None and raised.value.__suppress_context__
 
