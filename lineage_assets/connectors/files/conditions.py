@@ -1,4 +1,4 @@
-"""`filter_condition` on a file: written in the connection's dialect, run by a DuckDB that sees only the rows."""
+"""`filter_condition`, written in the connection's dialect and run by a DuckDB that sees only the rows."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +41,15 @@ class _Header(NamedTuple):
     shortest_row: int
     is_padded: bool
     """Blanks follow its separators, which Polars would take for part of a quoted cell."""
+
+
+class _Tally(NamedTuple):
+    """What the cells of some rows hold."""
+
+    size: int
+    quotes: int
+    cells_to_quote: int
+    lines: pl.Series
 
 
 class _Read(NamedTuple):
@@ -116,24 +125,34 @@ def _at_once(content: bytes, header: _Header, line: int) -> _Read | None:
     """None unless every byte is accounted for: Polars pads short rows and drops stray quotes in silence."""
     end, quotes = _last_row_end(content)
     body = content[:end]
-    if not body or header.is_padded or _has_stray_quote(body, header.separator):
+    if not body or header.is_padded:
         return None
+    schema = dict.fromkeys(header.names, pl.String)
     try:
-        schema = dict.fromkeys(header.names, pl.String)
-        rows = pl.read_csv(body, has_header=False, separator=header.separator, schema=schema)
+        scan = pl.scan_csv(body, has_header=False, separator=header.separator, schema=schema)
+        rows = scan.collect(engine="in-memory")
     except pl.exceptions.PolarsError:
         return None
-    cells = pl.all().str
-    counted = rows.select(
-        size=pl.sum_horizontal(cells.len_bytes().sum() - cells.count_matches('"', literal=True).sum()),
-        lines=pl.sum_horizontal(cells.count_matches("\n", literal=True)).cast(pl.Int64) + 1,
-    )
+    tally = _tally(rows, header.separator)
     separators = rows.height * (rows.width + body.endswith(b"\r\n"))
-    if rows.is_empty() or counted["size"][0] + quotes + separators != end:
+    if rows.is_empty() or tally.size - tally.quotes + quotes + separators != end:
         return None
-    lines = counted["lines"]
-    starts = (lines.cum_sum() - lines + line).alias(LINE)
-    return _Read(Part(rows.with_columns(starts)), int(lines.sum()), content[end:])
+    has_spare_quotes = quotes != 2 * (tally.quotes + tally.cells_to_quote)
+    if has_spare_quotes and _stray_quote(header.separator).search(body):
+        return None
+    starts = (tally.lines.cum_sum() - tally.lines + line).alias(LINE)
+    return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), content[end:])
+
+
+def _tally(rows: pl.DataFrame, separator: str) -> _Tally:
+    cells = pl.all().str
+    sizes = rows.select(cells.len_bytes().sum()).row(0)
+    to_quote = rows.select(cells.contains(f'["\r\n{separator}]').sum()).row(0)
+    quotes, lines = 0, pl.repeat(1, rows.height, dtype=pl.Int64, eager=True)
+    for column in compress(rows, to_quote):
+        quotes += int(column.str.count_matches('"', literal=True).sum())
+        lines += column.str.count_matches("\n", literal=True).fill_null(0)
+    return _Tally(sum(sizes), quotes, sum(to_quote), lines)
 
 
 def _last_row_end(content: bytes) -> tuple[int, int]:
@@ -148,9 +167,8 @@ def _last_row_end(content: bytes) -> tuple[int, int]:
     return 0, 0
 
 
-def _has_stray_quote(body: bytes, separator: str) -> bool:
-    other = f'[^"\r\n\\x{ord(separator):02x}]'
-    return bool(pl.Series([body]).cast(pl.String).str.contains(f'{other}"{other}').item())
+def _stray_quote(separator: str) -> re.Pattern[bytes]:
+    return re.compile(f'"(?!["\r\n{separator}])(?<=[^"\n{separator}]")'.encode())
 
 
 class _Unfinished(Exception):

@@ -82,14 +82,15 @@ def _written_times(fields: Fields) -> pl.Series:
 def _sound(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
     """Parts the good rows from the bad, and leaves out the queries that our own connectors sent."""
     text = pl.col("query_text")
-    has_no_text = text.str.strip_chars_start().is_in(["", "NULL", "\\N"]).fill_null(True)
+    has_no_text = ~text.str.contains(r"^\s*\S").fill_null(False) | text.is_in(["NULL", "\\N"])
     cause = pl.coalesce(
         pl.when(has_no_text & pl.col("text_fault").is_null()).then(pl.lit("The row has no query text")),
         pl.when("has_bad_time").then(pl.lit("The row's time is not a date and time in a known form")),
     )
-    rows = rows.with_columns(cause=cause)
+    rows = rows.with_columns(cause=cause, is_ours=text.str.contains(OWN_MARK, literal=True).fill_null(False))
     faults = [Fault(*fault) for fault in rows.select(LINE, "cause").drop_nulls().iter_rows()]
-    rows = rows.filter(pl.col("cause").is_null(), ~text.str.contains(OWN_MARK, literal=True).fill_null(False))
+    if faults or rows["is_ours"].any():
+        rows = rows.filter(pl.col("cause").is_null(), ~pl.col("is_ours"))
     if rows["query_text"].str.contains("\r", literal=True).any():
         text = text.str.replace_all(r"\r+\n?", "\n")
     # Text that is cut or hidden is never parsed, and so never masked: it must not reach the store.

@@ -1,6 +1,6 @@
 """Histories in which a row is not simply a statement: server logs, text in pieces, scripts and children.
 
-Each step keeps the file's own columns, for `filter_condition`, and adds ours, whose names are looked up first.
+Each step keeps the file's own columns, for `filter_condition`, and adds what it derives by our names.
 """
 
 from collections.abc import Callable

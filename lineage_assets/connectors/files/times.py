@@ -21,6 +21,7 @@ _CLOCK = (
     r"(?:[:.](?<second>\d\d)(?:[.,:](?<fraction>\d+))?)?)(?: *(?<half>[ap])\.?m\b\.?)?"
     r" *(?<zone>[a-z+(\[-].*?)??(?<year> \d{4})?$"
 )
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z| UTC|\+00:00|\+00)?")
 _COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)[T _-]?(\d\d)(\d\d)(\d\d)(\.\d+)?(Z|[+-]\d+)?$"
 _NUMERIC_DAY = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})\D{0,2}?(\d\d?)\D{0,2}?(\d\d?)[.日]?")
@@ -65,15 +66,16 @@ class Clock:
 
     def _iso(self, text: pl.Series) -> pl.Series | None:
         """The quick way, for a column that has one of the usual forms throughout."""
-        found = re.fullmatch(r"\d{4}-\d\d-\d\d([T ])[\d:.]{8,}(Z| UTC|\+00:00|\+00|)", text.drop_nulls()[0])
+        found = _ISO.fullmatch(text.drop_nulls()[0])
         if not found:
             return None
-        times = text.str.to_datetime(
-            f"%Y-%m-%d{found[1]}%H:%M:%S%.f{found[2]}", time_unit="us", strict=False, cache=False
-        ).dt.replace_time_zone(None)
-        if times.null_count() > text.null_count():
-            return None
-        return times if found[2] else _from_local(times, self._zone)
+        between, fraction, zone = found.groups("")
+        for seconds in ["%S%.f"] if fraction else ["%S", "%S%.f"]:  # the plain form is parsed faster
+            form = f"%Y-%m-%d{between}%H:%M:{seconds}{zone}"
+            times = text.str.to_datetime(form, time_unit="us", strict=False, cache=False)
+            if times.null_count() == text.null_count():
+                return _from_local(times.dt.replace_time_zone(None), "UTC" if zone else self._zone)
+        return None
 
     def _spelled(self, text: pl.Series, lines: pl.Series) -> pl.Series:
         split = _split(text).with_columns(line=lines)
