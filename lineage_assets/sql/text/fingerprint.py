@@ -16,7 +16,8 @@ from typing import NamedTuple
 import polars as pl
 
 from lineage_assets.sql.text.lexicon import Lexicon, closing_pattern, lexicon, quoted_pattern
-from lineage_assets.sql.text.masking import HOLE, shape
+from lineage_assets.sql.text.literals import HOLE
+from lineage_assets.sql.text.masking import shape
 
 _SPACE = r"[ \t\r\n]"
 _EDGE = r"(?-u:\b)"
@@ -33,8 +34,8 @@ _LONGEST_CACHED = 8_000
 
 class _Patterns(NamedTuple):
     leading_comments: str
-    data: str
-    """A literal that is data, with what stands before it in one of six groups."""
+    cuts: tuple[tuple[str, str], ...]
+    """Patterns of data literals, each with its replacement."""
     tokens: str
     """A string or quoted name as group 1, or a comment."""
     comment_marks: str
@@ -59,7 +60,9 @@ def fingerprints(texts: pl.Series, dialect: str) -> pl.Series:
 
 
 def _draft(texts: pl.Series, patterns: _Patterns) -> pl.Series:
-    return texts.str.replace_all(patterns.data, "$1$2$3$4$5$6" + HOLE)
+    for pattern, replacement in patterns.cuts:
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts
 
 
 def _draft_carefully(texts: pl.Series, patterns: _Patterns) -> pl.Series:
@@ -89,36 +92,36 @@ def _patterns(rules: Lexicon) -> _Patterns:
     comment = _comment_pattern(rules)
     return _Patterns(
         leading_comments=rf"\A(?:{_SPACE}*(?:{comment}))+{_SPACE}*",
-        data=_data_pattern(rules),
+        cuts=_cuts(rules),
         tokens=f"({_token_pattern(rules)})|{comment}|({_unreadable_pattern(rules)})",
         comment_marks="|".join([*rules.line_comments, r"/\*"]),
     )
 
 
-def _data_pattern(rules: Lexicon) -> str:
-    """A single digit after a comparison is left to the masker, since `1 = 0` has a meaning."""
+def _cuts(rules: Lexicon) -> tuple[tuple[str, str], ...]:
+    """Several narrow patterns beat one wide one, since each can skip ahead to its rare first characters.
+
+    No pattern matches across a hole, so a later one cannot hide the mistake of an earlier one.
+    A single digit after a comparison is left to the masker, since `1 = 0` has a meaning.
+    """
     texts = [quoted_pattern(quote, rules.backslash_strings) + quote for quote in rules.string_quotes]
-    if rules.triple_quotes:
-        texts = _triple_quoted(rules) + texts
-    text = "|".join(texts)
-    number = rf"-?[0-9]+(?:\.[0-9]+)?{_EDGE}"
-    item = f"(?:{text}|{number}|NULL|null)"
+    text = "|".join((_triple_quoted(rules) if rules.triple_quotes else []) + texts)
+    text = text.replace("[^", f"[^{HOLE}").replace("(?s:.)", f"[^{HOLE}]")
+    item = rf"(?:{text}|(?:-?[0-9]+(?:\.[0-9]+)?|NULL|null){_EDGE})"
     items = rf"{item}(?:{_SPACE}*,{_SPACE}*{item})*"
-    row = rf"\({_SPACE}*{items}{_SPACE}*\)"
-    return "|".join(
-        [
-            f"({_ARROW})",
-            rf"([=<>] ?)(?:{text}|-?[0-9](?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+){_EDGE})",
-            rf"( (?:IN|in) ?\(){items}",
-            rf"( (?:LIKE|like|BETWEEN|between) )(?:{text}|{number})",
-            r"()'[0-9]{4}-[0-9]{2}-[0-9]{2}[0-9 :.TZ+-]*'",
-            rf"""(\A(?i-u:INSERT)[0-9A-Za-z_ \r\n\t.,()"`\[\]-]*?(?i-u:VALUES){_SPACE}*){row}(?:{_SPACE}*,{_SPACE}*{row})*""",
-        ]
+    row = rf"{_SPACE}*\({_SPACE}*{items}{_SPACE}*\){_SPACE}*"
+    insert = r"""\A(?i-u:INSERT)[0-9A-Za-z_ \r\n\t.,()"`\[\]-]*?(?i-u:VALUES)"""
+    date = r"'[0-9]{4}-[0-9]{2}-[0-9]{2}[0-9 :.TZ+-]*'"
+    return (
+        (rf"({insert}){row}(?:,{row})*", f"$1 {HOLE} "),
+        (rf"({_ARROW})|([=<>] ?)(?:{text}|-?[0-9](?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+){_EDGE})", f"$1$2{HOLE}"),
+        (rf" (?:IN|in) ?\({items}", f" IN ({HOLE}"),
+        (rf"( AND | and |BETWEEN |between |\(){date}", f"$1{HOLE}") if rules.string_aliases else (date, HOLE),
     )
 
 
 def _triple_quoted(rules: Lexicon) -> list[str]:
-    return [rf"{q * 3}(?s:[^\\]|\\.)*?{q * 3}" for q in rules.string_quotes]
+    return [rf"{q * 3}(?:[^\\]|\\(?s:.))*?{q * 3}" for q in rules.string_quotes]
 
 
 def _comment_pattern(rules: Lexicon) -> str:

@@ -14,3 +14,9 @@ MAX_ALTERNATIVES = 32
 """Constant texts that one variable may hold after branches."""
 MAX_CONSTANT_CHARACTERS = 4_000_000
 """All the text that a script puts together from constants."""
+MAX_CONSTANT_VARIABLES = 256
+"""Variables whose text is followed at one time."""
+
+
+class TooLargeError(Exception):
+    """Its message says which limit the text is past."""

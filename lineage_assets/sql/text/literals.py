@@ -8,6 +8,9 @@ from enum import Enum, auto
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.source import END, START, Source, words
 
+HOLE = "\x01"
+"""Stands for a data literal in a shape."""
+
 
 class Use(Enum):
     DATA = auto()
@@ -175,8 +178,11 @@ class Literals:
         if word == "SELECT" or before.endswith(","):
             assigns = self._rules.family == "mssql" and _EQUALS.match(self._bare, end)
             return bool(assigns) and self._bracket(start).clause == "SELECT"
-        follows_value = before.endswith((")", '"', "'")) or (word and not _BEFORE_A_VALUE.search(before))
-        if not follows_value or before.endswith("'") or re.search(r"TOP\s*\(?\w+\)?\Z", before):
+        follows_value = before.endswith((")", '"', "'", HOLE)) or (
+            word and not _BEFORE_A_VALUE.search(before)
+        )
+        continues = before.endswith("'") and self._rules.family != "mssql"
+        if not follows_value or continues or re.search(r"TOP\s*\(?\w+\)?\Z", before):
             return False
         return _ITEM_ENDS.match(self._bare, end) is not None and self._bracket(start).clause == "SELECT"
 

@@ -5,12 +5,10 @@ import re
 from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lexicon import Lexicon, lexicon
 from lineage_assets.sql.text.limits import MAX_EMBEDDING
-from lineage_assets.sql.text.literals import Literals, Use
-from lineage_assets.sql.text.script import Constant, constants
+from lineage_assets.sql.text.literals import HOLE, Literals, Use
+from lineage_assets.sql.text.script import constants
 from lineage_assets.sql.text.source import PART, Source, scan, words
-
-HOLE = "\x01"
-"""Stands for a data literal in a shape."""
+from lineage_assets.sql.text.walk import Constant
 
 _LITERAL = re.compile(
     r"""['\d](?:(?<=')~*+'|(?<=\d)(?<![\w$#@]\d)(?<![\w")\]]\.\d)"""

@@ -39,11 +39,15 @@ class Hold(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A procedure is called. Arguments are SQL expressions; `into` is the table of INSERT ... EXEC."""
+    """A procedure is called. An argument is `expression` or `name => expression`.
+
+    `into` is the table of INSERT ... EXEC, and `columns` its column list.
+    """
 
     name: str
     arguments: tuple[str, ...] = ()
     into: str | None = None
+    columns: tuple[str, ...] = ()
 
 
 class Use(NamedTuple):
@@ -70,19 +74,42 @@ class Drop(NamedTuple):
     name: str
 
 
+class Empty(NamedTuple):
+    """TRUNCATE, or DELETE with no condition: a script-local table forgets what it held."""
+
+    name: str
+
+
+class Copy(NamedTuple):
+    """Rows go from one table to another, column by name: APPEND FROM, SWITCH, ATTACH PARTITION FROM."""
+
+    source: str
+    target: str
+
+
+class Return(NamedTuple):
+    """What a function gives back. `RETURN e` is `Return("SELECT e")`."""
+
+    query: str
+
+
 class Branch(NamedTuple):
     """Pieces that may run any number of times: an arm of IF or CASE, a loop, a handler."""
 
     pieces: tuple["Piece", ...]
     repeats: bool = False
+    scoped: bool = False
+    """A USE among them ends with them."""
 
 
 class Definition(NamedTuple):
-    """A procedure, task, trigger, anonymous block, or one member of a package."""
+    """A procedure, function, task, trigger, or one member of a package."""
 
     name: str | None
     parameters: tuple[str, ...]
     pieces: tuple["Piece", ...]
+    outputs: tuple[str, ...] = ()
+    """The parameters that are handed back to the caller."""
 
 
 class Lost(NamedTuple):
@@ -91,4 +118,20 @@ class Lost(NamedTuple):
     problem: Problem
 
 
-Piece = Sql | Declare | Assign | Hold | Call | Use | Rename | Swap | Drop | Branch | Definition | Lost
+Piece = (
+    Sql
+    | Declare
+    | Assign
+    | Hold
+    | Call
+    | Use
+    | Rename
+    | Swap
+    | Drop
+    | Empty
+    | Copy
+    | Return
+    | Branch
+    | Definition
+    | Lost
+)

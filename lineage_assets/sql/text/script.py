@@ -1,29 +1,155 @@
-"""Lower a script to pieces."""
+"""Lower a statement, a script or a routine to a flat sequence of pieces."""
 
-from typing import NamedTuple
+import re
 
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql.text import calls, control, dynamic, routines, tables, variables
+from lineage_assets.sql.text.batches import batches
 from lineage_assets.sql.text.lexicon import Lexicon, lexicon
-from lineage_assets.sql.text.pieces import Piece, Sql
+from lineage_assets.sql.text.limits import MAX_SCRIPT_CHARACTERS, MAX_STATEMENTS, TooLargeError
+from lineage_assets.sql.text.pieces import Piece
+from lineage_assets.sql.text.queries import emit_subqueries, resolved
+from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import Source, scan
+from lineage_assets.sql.text.tsql_boundaries import statement_end
+from lineage_assets.sql.text.walk import Constant, Kind, Walk
 
-
-class Constant(NamedTuple):
-    start: int
-    end: int
-    value: str
-    is_sql: bool
-
-
-def constants(source: Source, rules: Lexicon) -> list[Constant]:
-    return []
+_BETWEEN_STATEMENTS = re.compile(r"[\s;]*+")
+_READS_STRINGS = (
+    "EXEC",
+    "IDENTIFIER",
+    "PREPARE",
+    "SP_",
+    "DBMS_",
+    "OPEN ",
+    "OPEN\n",
+    "SEARCH_PATH",
+    "@@DATASET",
+)
+_MAY_READ_STRINGS = compiled(r"(?:\A|;)~(?:DO|USE|SET\s+(?:SCHEMA|CATALOG)|SELECT\s+(?:\w+\.)?SET_CONFIG)\b")
+_TABLE_OF_STRING = compiled(r"TABLE~\(~['$:]")
+_MOVES_NO_DATA = compiled(
+    r"(?:ABORT|ALTER|ANALY[SZ]E|ASSERT|ATTACH|AUDIT|AWAIT|BACKUP|BEGIN|BREAK|BULK|CACHE|CANCEL|CHECK|CHECKPOINT"
+    r"|CHECKSUM|CLEAR|CLOSE|CLUSTER|COMMENT|COMMIT|CONTINUE|CONVERT|DBCC|DEALLOCATE|DENY|DESC|DESCRIBE|DETACH"
+    r"|DISABLE|DISCARD|DO|DROP|ENABLE|END|EXEC(?:UTE)?\s+AS|EXISTS|EXIT|EXPLAIN|FETCH|FLASHBACK|FLUSH|FSCK|GENERATE"
+    r"|GET|GOTO|GRANT|HANDLER|HELP|IMPORT|INSTALL|ITERATE|KILL|LEAVE|LIST|LISTEN|LOAD|LOCK|LS|MOVE|MSCK|NOAUDIT"
+    r"|NOTHING|NOTIFY|NULL|OPTIMIZE|PRAGMA|PREPARE\s+TRANSACTION|PRINT|PURGE|PUT|QUIT|RAISE|RAISERROR|REASSIGN"
+    r"|RECONFIGURE|REFRESH|REINDEX|RELEASE|REMOVE|RENAME|REORG|REPAIR|RESET|RESIGNAL|RESTORE|REVERT|REVOKE|RM"
+    r"|ROLLBACK|SAVE|SAVEPOINT|SECURITY|SET|SHOW|SIGNAL|START|STOP|SYNC|SYSTEM|THROW|TRUNCATE|UNCACHE|UNDROP"
+    r"|UNLISTEN|UNLOCK|UNSET|UPDATE\s+STATISTICS|USE|VACUUM|WAITFOR|XA|INSERT\s+BULK)(?![\w$#@.])"
+    r"|COPY\s+<name>~(?:\([^()]*+\)~)?FROM\b"
+    r"|CREATE\s++(?:(?:OR\s+\w++|UNIQUE|(?:NON)?CLUSTERED|COLUMNSTORE|BITMAP|FULLTEXT|SPATIAL|PUBLIC|TEMP|TEMPORARY"
+    r"|EXTERNAL|TRANSIENT|SECURE|(?:NON)?EDITIONABLE|PRIMARY|XML)\s++)*+"
+    r"(?!(?:TABLE|VIEW|DICTIONARY)\b)(?![^(]{0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
+)
+_STARTS_SQL = compiled(r"(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE|FETCH|CLOSE|COMMIT|PRAGMA)\s")
 
 
 def lower(text: str, dialect: str) -> list[Piece]:
-    source = scan(text, lexicon(dialect))
-    pieces: list[Piece] = []
-    start = 0
-    for part in source.bare.split(";"):
-        if part.strip():
-            pieces.append(Sql(source.text[start : start + len(part)].strip()))
-        start += len(part) + 1
-    return pieces
+    """Never raises: what cannot be read, or is past a limit, becomes a `Lost` piece."""
+    walk = Walk(lexicon(dialect), _read_text)
+    _guarded(walk, text)
+    return walk.top.pieces
+
+
+def constants(source: Source, rules: Lexicon) -> list[Constant]:
+    """The expressions of a script whose values are SQL or names. Strings inside those are not looked into."""
+    bare = source.bare
+    if "'" not in bare or not (
+        _tracks_values(bare) or "FUNCTION" in bare or "PROC" in bare or _may_read_strings(bare)
+    ):
+        return []
+    walk = Walk(rules, _read_text)
+    walk.follows_strings = False
+    _guarded(walk, source)
+    return walk.constants
+
+
+def _may_read_strings(bare: str) -> bool:
+    return ("DO" in bare or "SE" in bare) and _MAY_READ_STRINGS.search(bare) is not None
+
+
+def _tracks_values(bare: str) -> bool:
+    return any(word in bare for word in _READS_STRINGS) or _TABLE_OF_STRING.search(bare) is not None
+
+
+def _guarded(walk: Walk, text: str | Source) -> None:
+    try:
+        if isinstance(text, str):
+            _read_text(walk, text)
+        else:
+            _read(walk, text)
+    except TooLargeError as limit:
+        _close_frames(walk)
+        walk.lose(
+            Reason.TOO_LARGE, "script", f"The rest of the script is not analysed: {limit}. Split it up."
+        )
+
+
+def _read_text(walk: Walk, text: str) -> None:
+    if len(text) > MAX_SCRIPT_CHARACTERS:
+        raise TooLargeError(f"it is longer than {MAX_SCRIPT_CHARACTERS:,} characters")
+    _read(walk, scan(text, walk.rules))
+
+
+def _read(walk: Walk, source: Source) -> None:
+    walk.tracks_values = _tracks_values(source.bare)
+    for start, end in batches(source.bare, walk.family):
+        walk.source, walk.offset = source.part(start, end), start
+        _read_batch(walk)
+        _close_frames(walk)
+    if source.cut:
+        hint = (
+            "The text ends inside a string, a name or a comment, so it was cut short or a quote is missing."
+        )
+        walk.lose(Reason.TRUNCATED_TEXT, "end of text", hint)
+
+
+def _close_frames(walk: Walk) -> None:
+    while len(walk.frames) > 1:
+        walk.pop()
+
+
+def _read_batch(walk: Walk) -> None:
+    bare, at = walk.source.bare, 0
+    while (gap := _BETWEEN_STATEMENTS.match(bare, at)) and gap.end() < len(bare):
+        walk.start = start = gap.end()
+        walk.statements += 1
+        if walk.statements > MAX_STATEMENTS:
+            raise TooLargeError(f"it has more than {MAX_STATEMENTS:,} statements")
+        after = _read_structure(walk, start)
+        if after is None:
+            end = statement_end(walk.source, start) if walk.family == "mssql" else bare.find(";", start)
+            end = len(bare) if end < 0 else end
+            _read_statement(walk, *walk.source.trimmed(start, end))
+            after = walk.finish_statement(end)
+        at = max(after, start + 1)
+
+
+def _read_structure(walk: Walk, start: int) -> int | None:
+    bare = walk.source.bare
+    for rules in (control.RULES, routines.RULES):
+        for handler, found in rules.matches(bare, start, len(bare), walk.family):
+            if (after := handler(walk, found)) is not None:
+                return after
+    return None
+
+
+def _read_statement(walk: Walk, start: int, end: int) -> None:
+    bare = walk.source.bare
+    if walk.top.kind is Kind.DECLARATIONS and not _STARTS_SQL.match(bare, start, end):
+        variables.declare(walk, start, end)
+        return
+    for rules in (tables.SETTINGS, dynamic.RULES, variables.RULES, calls.RULES):
+        for handler, found in rules.matches(bare, start, end, walk.family):
+            handler(walk, found, end)
+            return
+    statement = resolved(walk, start, end)
+    for lower_table, found in tables.RULES.matches(statement.bare, 0, len(statement.bare), walk.family):
+        lower_table(walk, statement, found)
+        return
+    if _MOVES_NO_DATA.match(statement.bare):
+        if statement.bare.startswith("ASSERT"):
+            emit_subqueries(walk, start, end)
+    elif not (walk.family == "oracle" and walk.in_block and calls.bare_call(walk, start, end)):
+        variables.emit_statement(walk, statement)

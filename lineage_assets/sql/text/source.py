@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -31,6 +32,9 @@ _SPACES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", "\\\\": "\\\\"}
 _BRACKET = re.compile(r"[()\[\]]")
 _ITEM_MARK = re.compile(r"[()\[\]{},]")
 
+Edit = tuple[int, int, str]
+"""A start, an end, and the text that takes the place of what is between them."""
+
 
 class Source(NamedTuple):
     text: str
@@ -45,6 +49,18 @@ class Source(NamedTuple):
     def group(self, match: re.Match[str], group: int | str = 0) -> str:
         """What a group of a match in the bare copy stands for. Empty if it took no part."""
         return self.text[match.start(group) : match.end(group)].strip()
+
+    def edited(self, edits: Sequence[Edit], rules: Lexicon) -> Source:
+        """Replace stretches of the text. An edit that overlaps an earlier one is left out."""
+        if not edits:
+            return self
+        written: list[str] = []
+        done = 0
+        for start, end, replacement in sorted(edits, key=lambda edit: edit[0]):
+            if start >= done:
+                written += (self.text[done:start], replacement)
+                done = end
+        return scan("".join(written) + self.text[done:], rules)
 
     def closing(self, opening: int, end: int | None = None) -> int:
         """The position of the bracket that closes the one at `opening`, or else the end."""

@@ -1,0 +1,110 @@
+"""Turn the text of a query or a write into a piece, with what the script knows of its names put in."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql.text.limits import TooLargeError
+from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Piece, Sql
+from lineage_assets.sql.text.repair import repaired
+from lineage_assets.sql.text.rules import compiled
+from lineage_assets.sql.text.source import START, Source, scan
+from lineage_assets.sql.text.walk import Walk
+
+QUERY = compiled(r"[\s(]*+(?:SELECT|WITH|FROM|VALUES|TABLE\s+(?!\()) ")
+WRITE = compiled(r"[\s(]*+(?:INSERT|UPDATE|DELETE|MERGE|CREATE|CALL|EXECUTE|COPY|ALTER|DROP|SHOW|DESC\w*)\s")
+
+_IDENTIFIER = compiled(rf"{START}(?:IDENTIFIER~\(|(?P<table>TABLE)~\((?=~(?:<string>|[$:]\w++)~\)))")
+_NAME = compiled("<name>")
+_ELEMENT = compiled(rf"{START}(\w++)~(?:\(|\.~(?:COUNT|FIRST|LAST|LIMIT)\b)")
+_SUBQUERY = compiled(r"\(~(?:SELECT|WITH)\b")
+_PLAIN_VALUE = compiled(r"SELECT~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE)~")
+_RUN_STATE = compiled(
+    rf"{START}(?:\w++~%~(?:ROWCOUNT|FOUND|NOTFOUND|ISOPEN)|SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|SQLID"
+    r"|TG_(?:OP|NAME|WHEN|TABLE_NAME|TABLE_SCHEMA))\b"
+)
+_WHOLE_RECORD = compiled(r"\bVALUES\s++(\w++)~(?=\Z|RETURN|LOG\b)")
+_CURRENT_OF = compiled(r"\bWHERE\s+CURRENT\s+OF\s+(?:GLOBAL\s+)?<name>")
+_TRIGGER_ROW = compiled(r":(?=(?:NEW|OLD)\.)")
+
+
+def emit_query(walk: Walk, text: str | Source, piece: Callable[[str], Piece] = Sql) -> None:
+    source = scan(text, walk.rules) if isinstance(text, str) else text
+    if not walk.follows_strings:
+        walk.emit(piece(""))
+        return
+    if len(walk.frames) > 1 or walk.cursors:
+        source = _without_procedural_terms(walk, source)
+    try:
+        walk.emit(piece(repaired(source, walk.rules)))
+    except TooLargeError as limit:
+        walk.lose(Reason.TOO_LARGE, "statement", f"The statement is not analysed: {limit}. Split it up.")
+
+
+def emit_into(walk: Walk, names: Sequence[str], query: str) -> None:
+    """Variables, or one record, take the columns of a query."""
+    names = [name.lstrip(":") for name in names]
+    if len(names) == 1 and names[0].upper() in walk.records:
+        if fields := walk.records[names[0].upper()]:
+            query = f"SELECT * FROM (WITH fetched ({', '.join(fields)}) AS ({query}) SELECT * FROM fetched) f"
+        emit_query(walk, query, lambda text: Hold(names[0], text))
+    elif _PLAIN_VALUE.fullmatch(scan(query, walk.rules).bare):
+        walk.emit(Declare(tuple(names)))
+    else:
+        emit_query(walk, query, lambda text: Assign(tuple(names), text))
+
+
+def emit_subqueries(walk: Walk, start: int, end: int) -> None:
+    """A condition moves no data, but its subqueries read tables."""
+    while found := _SUBQUERY.search(walk.source.bare, start, end):
+        start = walk.source.closing(found.start(), end)
+        emit_query(walk, resolved(walk, found.start() + 1, start))
+
+
+def resolved(walk: Walk, start: int, end: int) -> Source:
+    """A stretch of the script, with the name in place of each IDENTIFIER() of a constant."""
+    source = walk.source
+    start, end = source.trimmed(start, end)
+    if walk.family not in ("snowflake", "databricks") or not walk.tracks_values:
+        return source.part(start, end)
+    edits, at = [], start
+    while call := _IDENTIFIER.search(source.bare, at, end):
+        at = source.closing(call.end() - 1, end)
+        names = walk.values.evaluate(source, call.end(), at)
+        name = names[0] if len(names) == 1 else None
+        if name and walk.values.spend(len(name)) and _NAME.fullmatch(scan(name, walk.rules).bare):
+            walk.note(call.end(), at, name, is_sql=False)
+            edits.append((call.start() - start, at + 1 - start, f" {name} "))
+        elif walk.source.bare[call.end() : at].strip().startswith("'"):
+            edits.append((call.end() - start, at - start, "$unknown" if call["table"] else ":unknown"))
+    return source.part(start, end).edited(edits, walk.rules)
+
+
+def _without_procedural_terms(walk: Walk, source: Source) -> Source:
+    edits = [(*found.span(), "NULL") for found in _RUN_STATE.finditer(source.bare)]
+    edits += [(*found.span(), "WHERE 1 = 1") for found in _CURRENT_OF.finditer(source.bare)]
+    edits += [(*found.span(), "") for found in _TRIGGER_ROW.finditer(source.bare)]
+    if walk.collections:
+        edits += _whole_collections(walk, source)
+    source = source.edited(edits, walk.rules)
+    if walk.family == "oracle" and (record := _WHOLE_RECORD.search(source.bare)):
+        return source.edited([(*record.span(), f"SELECT {record[1]}.* FROM DUAL ")], walk.rules)
+    return source
+
+
+def _whole_collections(walk: Walk, source: Source) -> list[tuple[int, int, str]]:
+    """`rows(i)` has the sources of `rows`, and `rows.COUNT` has none."""
+    edits, at = [], 0
+    while found := _ELEMENT.search(source.bare, at):
+        at = found.end()
+        if found[1] in walk.collections and not _after_into(source, found):
+            if found[0].endswith("("):
+                at = source.closing(at - 1) + 1
+                edits.append((found.end(1), at, ""))
+            else:
+                edits.append((*found.span(), "NULL"))
+    return edits
+
+
+def _after_into(source: Source, found: re.Match[str]) -> bool:
+    return source.bare[max(0, found.start() - 16) : found.start()].rstrip().endswith("INTO")

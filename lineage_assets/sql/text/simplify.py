@@ -1,0 +1,2 @@
+def simplified(text: str, dialect: str) -> str | None:
+    return None

@@ -1,0 +1,337 @@
+"""Declarations, assignments and cursors."""
+
+import re
+from collections.abc import Callable
+
+from lineage_assets.sql.text import dynamic
+from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Return, Sql
+from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, resolved
+from lineage_assets.sql.text.rules import Rules, compiled
+from lineage_assets.sql.text.source import Source, words
+from lineage_assets.sql.text.walk import Cursor, Kind, Walk
+
+RULES: Rules[Callable[[Walk, re.Match[str], int], None]] = Rules()
+
+_DEFAULT = rf":?=|{words('DEFAULT')}"
+_CURSOR = compiled(
+    r"CURSOR\s+(?P<first>\w++)|(?P<name><part>)\s+(?:(?:NO|SCROLL|BINARY|[AI]N?SENSITIVE)\s+)*+CURSOR\b"
+)
+_CURSOR_OPTIONS = words("FOR (?:UPDATE|READ ONLY)")
+_TYPE = compiled(
+    r"(?:SUB)?TYPE\s+(\w++)\s+IS\s+(?:RECORD~\(|(?:TABLE|VARRAY~\([^()]*+\))~OF\s+(<name>)(%ROWTYPE)?)?"
+)
+_NAMES = compiled(r"(<part>(?:~,~<part>)*+)~(?:CONSTANT\s+)?(?P<type><name>)?(?P<row>~%~ROWTYPE)?")
+_TSQL_TABLE = compiled(r"(@<part>)\s+(?:AS\s+)?TABLE~")
+_TSQL_ITEM = compiled(r"(@\w++)~([-+*/%&|^]?)=")
+_SET_ITEM = compiled(r"(?:\(([^()]*+)\)|(<name>))~([-+*/%&|^]?):?=")
+_TUPLE = compiled(r"(?:STRUCT~)?\(")
+_DYNAMIC = compiled(r"~EXECUTE\s+(?:IMMEDIATE )?")
+_INTO = compiled(r"~(?:STRICT\s+)?(:?<name>(?:~\(~\w++~\))?(?:~,~:?<name>(?:~\(~\w++~\))?)*+)")
+_INTO_TABLE = compiled(r"\s+(?:TEMP|TEMPORARY|UNLOGGED|TABLE)\s")
+_INTO_FILE = compiled(r"\s+(?:OUTFILE|DUMPFILE)~<string>.*?(?=\bFROM\b|\Z)")
+_SELECT_HEAD = compiled(
+    r"~(?:DISTINCT\s+)?(?:TOP~(?:\([^()]*+\)|\d++)~(?:PERCENT\s+)?)?(?=@\w++~[-+*/%&|^]?=)"
+)
+_AFTER_ITEMS = words("FROM", "WHERE", "ORDER", "OPTION")
+_PARAMETER = compiled(r"(?:(?:IN|OUT|INOUT|VARIADIC)\s+)*+(<part>)")
+_INDEX = re.compile(r"\s*[(\[].*[)\]]", re.S)
+
+
+def parameters(source: Source, start: int, end: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names in a list of parameters, and those of them that are handed back."""
+    names, outputs = [], []
+    for first, last in source.items(start, end):
+        if found := _PARAMETER.match(source.bare, first, last):
+            names.append(source.group(found, 1))
+            if source.find(words("OUT", "INOUT", "OUTPUT"), first, last):
+                outputs.append(names[-1])
+    return tuple(names), tuple(outputs)
+
+
+def declare(walk: Walk, start: int, end: int) -> None:
+    """One declaration, without the word DECLARE or LET."""
+    source = walk.source
+    if cursor := _CURSOR.match(source.bare, start, end):
+        _declare_cursor(walk, cursor, end)
+    elif kind := _TYPE.match(source.bare, start, end):
+        _declare_type(walk, kind, end)
+    elif (table := _TSQL_TABLE.match(source.bare, start, end)) and walk.family == "mssql":
+        emit_query(walk, f"CREATE TABLE {source.group(table, 1)} {source.text[table.end() : end]}")
+    elif found := _NAMES.match(source.bare, start, end):
+        names = [source.text[a:b] for a, b in source.items(*found.span(1))]
+        _note_shape(walk, names[0].upper(), found)
+        default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
+        walk.emit(Declare(tuple(names)))
+        for name in names:
+            if default:
+                assign(walk, name, default.end(), end)
+            else:
+                walk.values.assign(name, ())
+
+
+def _note_shape(walk: Walk, name: str, declaration: re.Match[str]) -> None:
+    kind = declaration["type"] or ""
+    walk.records.pop(name, None)
+    if declaration["row"] or kind in ("RECORD", "RESULTSET"):
+        walk.records[name] = None
+    elif kind in walk.types:
+        walk.records[name] = walk.types[kind]
+    if kind in walk.collections or (
+        walk.family == "oracle"
+        and "." in kind
+        and "%" not in declaration.string[declaration.end() : declaration.end() + 1]
+        and not declaration["row"]
+    ):
+        walk.collections.add(name)
+
+
+def _declare_type(walk: Walk, found: re.Match[str], end: int) -> None:
+    if found[0].endswith("("):
+        walk.types[found[1]] = parameters(
+            walk.source, found.end(), walk.source.closing(found.end() - 1, end)
+        )[0]
+    elif found[2]:
+        walk.collections.add(found[1])
+        if found[3] or found[2] in walk.types:
+            walk.types[found[1]] = walk.types.get(found[2])
+
+
+def _declare_cursor(walk: Walk, found: re.Match[str], end: int) -> None:
+    source = walk.source
+    query = source.find(words("FOR", "IS"), found.end(), end)
+    if query is None:
+        return
+    opening = source.bare.find("(", found.end(), query.start())
+    names = parameters(source, opening + 1, source.closing(opening, end))[0] if opening >= 0 else ()
+    name = source.group(found, "first") or source.group(found, "name")
+    walk.cursors[name.upper()] = Cursor(_cursor_query(walk, query.end(), end), names)
+
+
+def _cursor_query(walk: Walk, start: int, end: int) -> str:
+    options = walk.source.find(_CURSOR_OPTIONS, start, end)
+    query = resolved(walk, start, options.start() if options else end)
+    return query.text if QUERY.match(query.bare) else f"SELECT * FROM {query.text}"
+
+
+def open_cursor(walk: Walk, name: str, arguments: tuple[int, int] | None = None) -> str:
+    """A cursor reads its tables when it is opened. Gives the query for its rows."""
+    cursor = walk.cursors.get(name.upper())
+    if cursor is None:
+        return f"SELECT * FROM {name}" if name.upper() in walk.records else "SELECT NULL"
+    values = walk.source.items(*arguments) if arguments else []
+    walk.emit(Declare(cursor.parameters))
+    for parameter, (start, end) in zip(cursor.parameters, values, strict=False):
+        named = walk.source.find("=>|:=", start, end)
+        target = walk.source.text[start : named.start()].strip() if named else parameter
+        assign(walk, target, named.end() if named else start, end)
+    emit_query(walk, cursor.query, lambda text: Hold(_holder(name), text))
+    walk.cursors[name.upper()] = cursor._replace(is_open=True)
+    return f"SELECT * FROM {_holder(name)}"
+
+
+def _holder(cursor: str) -> str:
+    """Cursors are often named after the table that they read."""
+    return "cursor__" + re.sub(r"\W", "_", cursor.lower())
+
+
+def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> None:
+    source = walk.source
+    start, end = source.trimmed(start, end)
+    bracketed = source.bare[start : start + 1] == "(" and source.closing(start, end) == end - 1
+    if bracketed and walk.family == "snowflake" and WRITE.match(source.bare, start, end):
+        _assign_outcome(walk, name, start + 1, end - 1)
+        return
+    texts = walk.values.evaluate(source, start, end) if walk.tracks_values else (None,)
+    if operator:
+        texts = walk.values.appended(name, texts) if operator == "+" else (None,)
+    value = resolved(walk, start, end).text
+    if operator:
+        value = f"{name} {operator} ({value})"
+    is_record = name.upper() in walk.records
+    if is_record and bracketed and QUERY.match(source.bare, start, end):
+        emit_query(walk, value[1:-1], lambda text: Hold(name, text))
+    elif is_record and value.upper() in walk.records:
+        emit_query(walk, f"SELECT {value}.*", lambda text: Hold(name, text))
+    elif is_record:
+        emit_query(walk, f"SELECT {value}", lambda text: Assign((name,), text))
+    else:
+        emit_into(walk, [name], f"SELECT {value}")
+    is_number = source.bare[start:end].isdigit()
+    walk.values.assign(name, (None,) if is_number else texts)
+
+
+def _assign_outcome(walk: Walk, name: str, start: int, end: int) -> None:
+    """A Snowflake result set may take the outcome of any statement."""
+    if run := _DYNAMIC.match(walk.source.bare, start, end):
+        dynamic.execute(walk, run.end(), end, lambda query: Hold(name, query))
+    else:
+        walk.emit(*walk.embedded(resolved(walk, start, end).text), Hold(name, "SELECT NULL"))
+
+
+@RULES.on("DECLARE", r"(?=@)", only="mssql")
+def _declare_list(walk: Walk, found: re.Match[str], end: int) -> None:
+    is_cursor = _CURSOR.match(walk.source.bare, found.end(), end)
+    for span in [(found.end(), end)] if is_cursor else walk.source.items(found.end(), end):
+        declare(walk, *span)
+
+
+@RULES.on("DECLARE", r"(?:OR\s+REPLACE\s+)?(?:VAR(?:IABLE)?\s+)?(?!GLOBAL\s+TEMP)")
+@RULES.on("LET", only="snowflake")
+def _declare(walk: Walk, found: re.Match[str], end: int) -> None:
+    declare(walk, found.end(), end)
+
+
+@RULES.on("SET", r"(@\w++)~=~CURSOR\b.*?\bFOR\b", only="mssql")
+def _set_cursor(walk: Walk, found: re.Match[str], end: int) -> None:
+    walk.cursors[found[1]] = Cursor(_cursor_query(walk, found.end(), end))
+
+
+@RULES.on("SET", r"(?=@\w)", only="mssql")
+@RULES.on("SET", r"(?!@@)(?=(?:\([^()]*+\)|<name>)~:?=)", only="bigquery snowflake mysql")
+@RULES.on("SET", r"VAR(?:IABLE)?\s+|SET\s++(?=\(|\w++~=)", only="databricks")
+def _set(walk: Walk, found: re.Match[str], end: int) -> None:
+    source = walk.source
+    if walk.family == "databricks" and "VAR" not in found[0] and not walk.in_block:
+        return
+    for first, last in source.items(found.end(), end):
+        item = _SET_ITEM.match(source.bare, first, last)
+        if item and item[2] and not item[2].startswith("@@"):
+            assign(walk, source.group(item, 2), item.end(), last, item[3])
+        elif item and item[1]:
+            _set_tuple(walk, [source.text[a:b] for a, b in source.items(*item.span(1))], item.end(), last)
+
+
+def _set_tuple(walk: Walk, names: list[str], start: int, end: int) -> None:
+    source = walk.source
+    start, end = source.trimmed(start, end)
+    opening = _TUPLE.match(source.bare, start, end)
+    if opening and not QUERY.match(source.bare, start, end):
+        for name, (first, last) in zip(names, source.items(opening.end(), end - 1), strict=False):
+            alias = source.find(words("AS"), first, last)
+            assign(walk, name, first, alias.start() if alias else last)
+    elif walk.family == "bigquery":
+        emit_into(walk, names, f"SELECT (value).* FROM (SELECT {resolved(walk, start, end).text} AS value)")
+    else:
+        emit_into(walk, names, resolved(walk, start + 1, end - 1).text)
+
+
+@RULES.on("OPEN", r"(?:GLOBAL\s+)?(:?<name>)\s+(?:(?:NO|SCROLL)\s+)*FOR ")
+def _open_for(walk: Walk, found: re.Match[str], end: int) -> None:
+    name = walk.source.group(found, 1)
+    walk.cursors[name.upper()] = Cursor("SELECT NULL", is_open=True)
+    if QUERY.match(walk.source.bare, found.end(), end):
+        walk.cursors[name.upper()] = Cursor(_cursor_query(walk, found.end(), end))
+        open_cursor(walk, name)
+    else:
+        run = _DYNAMIC.match(walk.source.bare, found.end(), end)
+        dynamic.execute(walk, (run or found).end(), end, lambda query: Hold(_holder(name), query))
+
+
+@RULES.on("OPEN", r"(?:GLOBAL\s+)?(<name>)~(\()?")
+def _open(walk: Walk, found: re.Match[str], end: int) -> None:
+    open_cursor(walk, walk.source.group(found, 1), (found.end(), end - 1) if found[2] else None)
+
+
+@RULES.on(
+    "FETCH", r"(?:[^;]{0,40}?\b(?:FROM|IN)\s+)?(?:(?:GLOBAL|NEXT)\s+)?(<name>)\s+(?:BULK\s+COLLECT\s+)?INTO "
+)
+def _fetch(walk: Walk, found: re.Match[str], end: int) -> None:
+    name = walk.source.group(found, 1)
+    cursor = walk.cursors.get(name.upper())
+    rows = f"SELECT * FROM {_holder(name)}" if cursor and cursor.is_open else open_cursor(walk, name)
+    if targets := _INTO.match(walk.source.bare, found.end(), end):
+        emit_into(walk, _targets(walk.source, targets), rows)
+
+
+@RULES.on("RETURN", r"QUERY\s+EXECUTE ", only="postgres")
+def _return_dynamic(walk: Walk, found: re.Match[str], end: int) -> None:
+    dynamic.execute(walk, found.end(), end, Return)
+
+
+@RULES.on("RETURN", r"(?:QUERY |NEXT |TABLE~\(~(\w++)~\))?")
+@RULES.on("PIPE", r"ROW()?", only="oracle")
+def _return(walk: Walk, found: re.Match[str], end: int) -> None:
+    value = resolved(walk, found.end(), end)
+    name = value.bare.strip("() ")
+    if found[1] or name in walk.records:
+        emit_query(walk, f"SELECT * FROM {found[1] or name}", Return)
+    elif QUERY.match(value.bare):
+        emit_query(walk, value, Return)
+    elif value.bare and name not in ("NEW", "OLD", "NULL") and not name.isdigit() and name.strip("'~"):
+        emit_query(walk, f"SELECT {value.text}", Return)
+
+
+@RULES.on(
+    "",
+    r"(:?<name>(?:~(?:\([^;()]*+\)|\[[^;\[\]]*+\])(?:~\.~<name>)?)*+)~:=",
+    only="oracle postgres redshift snowflake",
+)
+@RULES.on("", r"(<name>)~=", only="postgres redshift")
+def _assignment(walk: Walk, found: re.Match[str], end: int) -> None:
+    target = walk.source.group(found, 1).lstrip(":")
+    name = _INDEX.sub("", target)
+    if name == target or name.upper() in walk.records or "." in name:
+        assign(walk, name, found.end(), end)
+    else:
+        assign(walk, name, found.end(), end, "||")
+
+
+def emit_statement(walk: Walk, statement: Source) -> None:
+    """A query or a write, which may hand values to variables."""
+    if walk.family == "mssql":
+        taken = "@" in statement.bare and _select_assignments(walk, statement)
+    else:
+        taken = "INTO" in statement.bare and _select_into(walk, statement)
+    if not taken:
+        emit_query(walk, statement, Sql)
+
+
+def _select_assignments(walk: Walk, statement: Source) -> bool:
+    """SELECT @a = x, @b += y FROM t"""
+    select = statement.find(words("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE"))
+    head = _SELECT_HEAD.match(statement.bare, select.end()) if select and select[0] == "SELECT" else None
+    if head is None:
+        return False
+    tail = statement.find(_AFTER_ITEMS, head.end())
+    spans = statement.items(head.end(), tail.start() if tail else len(statement.bare))
+    items = [(item, last) for first, last in spans if (item := _TSQL_ITEM.match(statement.bare, first, last))]
+    if tail is None and statement.bare.startswith("SELECT"):
+        for item, last in items:
+            assign(walk, statement.group(item, 1), walk.start + item.end(), walk.start + last, item[2])
+        return True
+    edits = [(*item.span(), f"{statement.group(item, 1)} {item[2]} " if item[2] else "") for item, _ in items]
+    emit_into(walk, [statement.group(item, 1) for item, _ in items], statement.edited(edits, walk.rules).text)
+    return True
+
+
+def _select_into(walk: Walk, statement: Source) -> bool:
+    """SELECT ... INTO a, b and RETURNING ... INTO a, b"""
+    in_routine = walk.in_block or (
+        walk.top.kind is Kind.ROUTINE and walk.family not in ("postgres", "redshift")
+    )
+    if not in_routine and walk.family not in ("oracle", "mysql", "snowflake", "clickhouse"):
+        return False
+    verb = statement.find(words("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "CREATE"))
+    is_query = verb is not None and verb[0] == "SELECT"
+    lead = verb if is_query else statement.find(words("RETURN(?:ING)?"))
+    into = statement.find(words("(?:BULK COLLECT )?INTO"), lead.end()) if lead else None
+    if lead is None or into is None or _INTO_TABLE.match(statement.bare, into.end()):
+        return False
+    if file := _INTO_FILE.match(statement.bare, into.end()):
+        emit_query(walk, statement.edited([(into.start(), file.end(), " ")], walk.rules))
+        return True
+    targets = _INTO.match(statement.bare, into.end())
+    if targets is None:
+        return False
+    edits = [(into.start(), targets.end(), " ")] + ([] if is_query else [(*lead.span(), "RETURNING")])
+    query = statement.edited(edits, walk.rules).text
+    emit_into(
+        walk,
+        _targets(statement, targets),
+        query if is_query else f"WITH written AS ({query}) SELECT * FROM written",
+    )
+    return True
+
+
+def _targets(source: Source, found: re.Match[str]) -> list[str]:
+    return [_INDEX.sub("", source.text[start:end]) for start, end in source.items(*found.span(1))]

@@ -1,0 +1,204 @@
+"""The state of one reading of a script: the open blocks, the pieces so far, and what is known of its names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lineage_assets.model.problems import Problem, Reason
+from lineage_assets.sql.text.constants import UNKNOWN, Constants, Texts
+from lineage_assets.sql.text.lexicon import Lexicon
+from lineage_assets.sql.text.limits import MAX_BLOCK_NESTING, MAX_EMBEDDING, TooLargeError
+from lineage_assets.sql.text.pieces import Assign, Branch, Declare, Definition, Hold, Lost, Piece
+from lineage_assets.sql.text.source import Source
+from lineage_assets.sql.text.tsql_boundaries import statement_end
+
+RUN_TIME_TEXT = "?"
+"""As a statement, it stands for SQL that is known only at run time."""
+
+
+class Constant(NamedTuple):
+    """An expression whose value the analysis reads: SQL, or a name."""
+
+    start: int
+    end: int
+    value: str
+    is_sql: bool
+
+
+class Kind(Enum):
+    SCRIPT = auto()
+    ROUTINE = auto()
+    DECLARATIONS = auto()
+    BLOCK = auto()
+    CHOICE = auto()
+    LOOP = auto()
+
+
+@dataclass(slots=True)
+class Frame:
+    kind: Kind
+    single: bool = False
+    """It ends with its first statement or block."""
+    optional: bool = False
+    """The pieces of the current arm may not run."""
+    exhaustive: bool = False
+    """One of its arms always runs."""
+    header: Definition | None = None
+    package: str = ""
+    selects: bool = False
+    """It is a CASE, which a bare END may close."""
+    pieces: list[Piece] = field(default_factory=list)
+    closing: list[Piece] = field(default_factory=list)
+    entry: dict[str, Texts] = field(default_factory=dict)
+    outcomes: list[dict[str, Texts]] = field(default_factory=list)
+    reads_before: int = 0
+    constants_before: int = 0
+
+
+class Walk:
+    def __init__(self, rules: Lexicon, read: Callable[[Walk, str], None], outer: Walk | None = None) -> None:
+        self.rules = rules
+        self.family = rules.family
+        self.source = Source("", "")
+        self.offset = 0
+        """Where `source`, the current batch, starts in the whole text."""
+        self.start = 0
+        """Where the current statement starts in `source`."""
+        self.frames = [Frame(Kind.SCRIPT)]
+        self.values: Constants = Constants(rules, outer.values if outer else None)
+        self.tracks_values = False
+        self.constants: list[Constant] = []
+        self.cursors: dict[str, Cursor] = {}
+        self.prepared: dict[str, str] = {}
+        self.types: dict[str, tuple[str, ...] | None] = {}
+        """Record and collection types, with their field names where the script declares them."""
+        self.records: dict[str, tuple[str, ...] | None] = {}
+        self.collections: set[str] = set()
+        self.statements = 0
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.follows_strings: bool = outer.follows_strings if outer else True
+        self._read = read
+
+    @property
+    def top(self) -> Frame:
+        return self.frames[-1]
+
+    @property
+    def in_block(self) -> bool:
+        return any(frame.kind not in (Kind.SCRIPT, Kind.ROUTINE) for frame in self.frames)
+
+    def emit(self, *pieces: Piece) -> None:
+        self.top.pieces.extend(pieces)
+        if self.tracks_values:
+            for piece in pieces:
+                if isinstance(piece, Assign | Declare | Hold):
+                    for name in [piece.name] if isinstance(piece, Hold) else piece.names:
+                        self.values.assign(name, UNKNOWN)
+
+    def lose(self, reason: Reason, reference: str, hint: str) -> None:
+        self.emit(Lost(Problem(reason, reference, hint)))
+
+    def lose_dynamic(self) -> None:
+        self.lose(
+            Reason.DYNAMIC_SQL,
+            "dynamic SQL",
+            "The statement's text is built at run time. Mine the query log, which holds the text that ran, "
+            "or add a manual edge.",
+        )
+
+    def note(self, start: int, end: int, value: str, is_sql: bool) -> None:
+        start, end = self.source.trimmed(start, end)
+        self.constants.append(Constant(self.offset + start, self.offset + end, value, is_sql))
+
+    def embedded(self, text: str) -> list[Piece]:
+        """The pieces of SQL that stood in a string."""
+        if not self.follows_strings:
+            return []
+        if self.depth >= MAX_EMBEDDING:
+            raise TooLargeError(f"SQL is quoted inside SQL more than {MAX_EMBEDDING} deep")
+        inner = Walk(self.rules, self._read, self)
+        inner.statements = self.statements
+        self._read(inner, text)
+        self.statements = inner.statements
+        return inner.top.pieces
+
+    def push(self, kind: Kind, *, single: bool = False, header: Definition | None = None) -> Frame:
+        if len(self.frames) > MAX_BLOCK_NESTING:
+            raise TooLargeError(f"blocks are nested more than {MAX_BLOCK_NESTING} deep")
+        frame = Frame(kind, single, kind in (Kind.CHOICE, Kind.LOOP), header=header)
+        frame.entry = dict(self.values.variables)
+        frame.reads_before, frame.constants_before = len(self.values.reads), len(self.constants)
+        self.frames.append(frame)
+        for parameter in header.parameters if header else ():
+            self.values.assign(parameter, UNKNOWN)
+        return frame
+
+    def next_arm(self, *, last: bool = False) -> None:
+        """ELSE, WHEN or a handler starts. It sees the variables as they were before the other arms."""
+        frame = self.top
+        self._hand_over(frame, self.frames[-2])
+        if frame.optional:
+            frame.outcomes.append(self.values.variables)
+            self.values.variables = dict(frame.entry)
+        else:
+            frame.entry = dict(self.values.variables)
+        frame.optional, frame.exhaustive = True, last
+
+    def pop(self) -> None:
+        if self.top.kind is Kind.LOOP:
+            self._check_later_rounds(self.top)
+        frame = self.frames.pop()
+        if frame.header:
+            self.values.variables = frame.entry
+            self.top.pieces.append(frame.header._replace(pieces=(*frame.pieces, *frame.closing)))
+            return
+        self._hand_over(frame, self.top)
+        if frame.optional:
+            skipped = [] if frame.exhaustive else [frame.entry]
+            self.values.merge([*frame.outcomes, self.values.variables, *skipped])
+
+    def finish_statement(self, end: int) -> int:
+        """Close the frames that hold one statement. Gives the position at which reading goes on."""
+        while self.top.single:
+            if self.top.kind is Kind.CHOICE and not self.top.exhaustive:
+                otherwise = _ELSE.match(self.source.bare, end) if self.family == "mssql" else None
+                if otherwise:
+                    self.next_arm(last=not otherwise["chained"])
+                    return (
+                        statement_end(self.source, otherwise.end() - 2)
+                        if otherwise["chained"]
+                        else otherwise.end()
+                    )
+            self.pop()
+        return end
+
+    def _hand_over(self, frame: Frame, parent: Frame) -> None:
+        if frame.optional and frame.pieces:
+            parent.pieces.append(Branch(tuple(frame.pieces), frame.kind is Kind.LOOP))
+        else:
+            parent.pieces.extend(frame.pieces)
+        frame.pieces = []
+
+    def _check_later_rounds(self, loop: Frame) -> None:
+        """Dynamic SQL in a loop that changes its parts is known for the first round only."""
+        changed = any(
+            texts is loop.entry.get(name) and texts != self.values.variables.get(name)
+            for name, texts in self.values.reads[loop.reads_before :]
+        )
+        if changed and len(self.constants) > loop.constants_before and self.constants[-1].is_sql:
+            last = self.constants.pop()
+            self.constants.append(last._replace(value=f"{last.value}\n;\n{RUN_TIME_TEXT}"))
+            self.lose_dynamic()
+
+
+class Cursor(NamedTuple):
+    query: str
+    parameters: tuple[str, ...] = ()
+    is_open: bool = False
+
+
+_ELSE = re.compile(r"[\s;]*+ELSE\b(?P<chained>\s+IF\b)?")
