@@ -30,6 +30,11 @@ def _lower(value: object) -> object:
 class DbtProject(Settings):
     manifest_path: FilePath = Field(description="The project's manifest.json.")
     catalog_path: FilePath | None = Field(None, description="Its catalog.json, for the columns.")
+    database_filter_pattern: FilterPattern = Field(
+        FilterPattern(), description="Models to read, by database."
+    )
+    schema_filter_pattern: FilterPattern = Field(FilterPattern(), description="Models to read, by schema.")
+    table_filter_pattern: FilterPattern = Field(FilterPattern(), description="Models to read, by table name.")
 
 
 class DefinitionFilter(Settings):

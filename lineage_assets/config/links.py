@@ -1,13 +1,72 @@
 """A rule that links tables of two connections by their names."""
 
-from lineage_assets.config.fields import Name, Settings
+from typing import Self
+
+import regex
+from pydantic import Field, model_validator
+
+from lineage_assets.config.fields import FilterPattern, Name, Regex, Settings, Texts
+
+_GROUP_REFERENCE = regex.compile(r"\\\\|\\g<(\w+)>|\\(\d+)|\$(\d+)|(\\)")
+
+
+class Rewrite(Settings):
+    pattern: Regex = Field(description="Replaced wherever it is found; anchor it with ^ and $.")
+    replacement: str = Field("", description="May hold groups: \\1 or $1.")
+
+    @property
+    def template(self) -> str:
+        """The replacement with every group in the one spelling that `regex.sub` cannot misread."""
+
+        def spelled(found: regex.Match[str]) -> str:
+            group = next(filter(None, found.groups()[:3]), None)
+            return rf"\g<{group}>" if group else found[0]
+
+        return _GROUP_REFERENCE.sub(spelled, self.replacement)
+
+    @model_validator(mode="after")
+    def _groups_exist(self) -> Self:
+        pattern = regex.compile(self.pattern)
+        known = {*map(str, range(pattern.groups + 1)), *pattern.groupindex}
+        for found in _GROUP_REFERENCE.finditer(self.replacement):
+            if (group := next(filter(None, found.groups()), None)) and group not in known:
+                raise ValueError(
+                    f"the replacement has `{found[0]}`, which names no group of the pattern {self.pattern!r}. "
+                    "Put the part to keep in round brackets, and write \\1 for it."
+                )
+        return self
 
 
 class LinkSide(Settings):
-    connection: str
+    connection: str = Field(description="The connection's name.")
+    databases: Texts = Field((), description="Only tables in these databases.")
+    schemas: Texts = Field((), description="Only tables in these schemas.")
+    kinds: Texts = Field((), description="Only these kinds, such as table, view or materialized_view.")
+    table_filter_pattern: FilterPattern = Field(FilterPattern(), description="Only tables that it allows.")
 
 
 class Link(Settings):
-    name: Name
-    source: LinkSide
-    target: LinkSide
+    """A source's name is rewritten, then given the prefix and suffix, then compared with the targets'."""
+
+    name: Name = Field(description="Shown on the rule's edges.")
+    source: LinkSide = Field(description="Where the data comes from.")
+    target: LinkSide = Field(description="Where it is copied to.")
+    case_sensitive: bool = Field(False, description="Whether letter case must agree.")
+    match_schema: bool = Field(False, description="Whether the schema names must agree too.")
+    match_columns: bool = Field(True, description="Also link the columns of matched tables.")
+    prefix: str = Field("", description="Put before the source's table name.")
+    suffix: str = Field("", description="Put after it.")
+    rewrite_table: Rewrite | None = Field(None, description="Applied to the source's table name.")
+    rewrite_schema: Rewrite | None = Field(None, description="Applied to its schema name.")
+    rewrite_name: Rewrite | None = Field(
+        None, description="Applied to its `schema.table`, in place of the other two."
+    )
+    rewrite_column: Rewrite | None = Field(None, description="Applied to its column names.")
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.rewrite_name and (self.rewrite_table or self.rewrite_schema):
+            raise ValueError("`rewrite_name` stands for `rewrite_table` and `rewrite_schema`. Keep one way.")
+        if self.rewrite_schema and not self.match_schema:
+            raise ValueError("`rewrite_schema` has no effect unless schemas count. Add `match_schema: true`.")
+        return self
