@@ -1,3 +1,3 @@
 """Fixtures that tests of every package may ask for."""
 
-from lineage_assets_tests.servers import mysql_server, postgres_server  # noqa: F401
+from lineage_assets_tests.servers import clickhouse_server, mysql_server, postgres_server  # noqa: F401

@@ -1,4 +1,4 @@
-"""Real PostgreSQL and MySQL servers on free loopback ports, one of each for a test session."""
+"""PostgreSQL, MySQL and ClickHouse on free loopback ports, one of each for a test session."""
 
 import os
 import pwd
@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
@@ -19,7 +20,8 @@ import pytest
 from lineage_assets_tests.support import need
 
 HOST = "127.0.0.1"
-_START_SECONDS = 120
+_ROOT = Path(__file__).resolve().parents[1]
+_START_SECONDS = 90
 _POSTGRES_SETTINGS = {
     "listen_addresses": HOST,
     "unix_socket_directories": "",
@@ -38,6 +40,7 @@ _MYSQL_SETTINGS = (
     f"--bind-address={HOST}",
     "--mysqlx=OFF",
     "--skip-log-bin",
+    "--loose-federated",
     "--general-log=1",
     "--slow-query-log=1",
     "--long-query-time=0",
@@ -120,6 +123,27 @@ class MySqlServer:
         self.run(name, "DO 0", *statements)
 
 
+@dataclass(frozen=True)
+class ClickHouseServer:
+    """The embedded engine behind HTTP. `default` needs no password; see clickhouse_http for the others."""
+
+    port: int
+    host: str = HOST
+
+    def connect(self, database=None):
+        driver = import_module("clickhouse_connect")
+        return driver.get_client(host=HOST, port=self.port, username="default", database=database)
+
+    def run(self, database, *statements):
+        with closing(self.connect(database)) as client:
+            for statement in (*statements, "SYSTEM FLUSH LOGS"):
+                client.command(statement)
+
+    def create_database(self, name, *statements):
+        self.run(None, f"CREATE DATABASE `{name}`")
+        self.run(name, *statements)
+
+
 @pytest.fixture(scope="session")
 def postgres_server():
     need(find_spec("psycopg"), 'psycopg: pip install ".[postgres]"')
@@ -142,7 +166,7 @@ def postgres_server():
 @pytest.fixture(scope="session")
 def mysql_server():
     need(find_spec("pymysql"), 'PyMySQL: pip install ".[mysql]"')
-    local = Path(__file__).resolve().parents[1] / ".servers" / "mysql" / "bin"
+    local = _ROOT / ".servers" / "mysql" / "bin"
     mysqld = need(
         shutil.which("mysqld", path=local) or shutil.which("mysqld"), "MySQL: run .ci/install-servers"
     )
@@ -155,6 +179,17 @@ def mysql_server():
         with _serving(
             command, {"cwd": name}, server, import_module("pymysql").OperationalError, signal.SIGKILL
         ):
+            yield server
+
+
+@pytest.fixture(scope="session")
+def clickhouse_server():
+    need(find_spec("chdb") and find_spec("clickhouse_connect"), 'chdb: pip install ".[clickhouse,dev]"')
+    with tempfile.TemporaryDirectory(prefix="clickhouse") as name:
+        server = ClickHouseServer(free_port())
+        command = [sys.executable, "-m", "lineage_assets_tests.clickhouse_http", name, server.port]
+        refused = import_module("clickhouse_connect.driver.exceptions").OperationalError
+        with _serving(command, {"cwd": _ROOT}, server, refused, signal.SIGKILL):
             yield server
 
 

@@ -1,20 +1,20 @@
 """The keys with which a connection goes live, for database servers."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, SecretStr, model_validator
 
 from lineage_assets.config.connection import Connection
 from lineage_assets.config.fields import FilePath, Texts
 
+_ADDRESS = re.compile(r"(?:\[(.*)\]|([^:]*))[:,](\d+)")
+
 
 def _is_host(host: str) -> str:
     # The value is not repeated: a URL given here may hold a password.
     if not host or re.search(r"://|[@=\s]", host) or host.count(":") == 1:
-        raise ValueError(
-            "write the host's name or address alone. The port and the login have their own keys."
-        )
+        raise ValueError("write the host's name or address, or host:port. The login has its own keys.")
     return host
 
 
@@ -42,6 +42,14 @@ class ServerConnection(Connection):
     connect_timeout: PositiveInt = Field(15, description="Seconds to wait for the login.")
     query_timeout: PositiveInt = Field(600, description="Seconds to wait for one catalog or history query.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _split_address(cls, keys: Any) -> Any:
+        host = keys.get("host") if isinstance(keys, dict) else None
+        if isinstance(host, str) and (found := _ADDRESS.fullmatch(host)):
+            return {"port": found[3]} | keys | {"host": found[1] or found[2]}
+        return keys
+
     @property
     def is_live(self) -> bool:
         return self.host is not None
@@ -58,6 +66,15 @@ class DatabasesConnection(ServerConnection):
     def reads(self, database: str) -> bool:
         named = self.all_databases or self.database is None or database.lower() == self.database.lower()
         return named and self.database_filter_pattern.allows(database)
+
+
+class SchemasConnection(ServerConnection):
+    """For a server whose databases hold tables directly, and so are the schemas of our names."""
+
+    databases: Texts = Field((), description="The databases to read; all that the account sees by default.")
+
+    def reads(self, database: str) -> bool:
+        return not self.databases or database.lower() in map(str.lower, self.databases)
 
 
 class LibpqConnection(DatabasesConnection):
@@ -91,8 +108,7 @@ class Redshift(LibpqConnection):
         return self
 
 
-class MySql(ServerConnection):
-    databases: Texts = Field((), description="The databases to read; all that the account sees by default.")
+class MySql(SchemasConnection):
     history: Literal["auto", "general_log", "slow_log", "digests"] = Field(
         "auto", description="Where to read statements. `auto` takes the fullest source that is switched on."
     )
@@ -111,8 +127,7 @@ class MySql(ServerConnection):
         return self
 
 
-class ClickHouse(ServerConnection):
-    databases: Texts = Field((), description="The databases to read; all that the account sees by default.")
+class ClickHouse(SchemasConnection):
     secure: bool = Field(False, description="Use HTTPS.")
     ssl_ca: FilePath | None = Field(
         None, description="The certificate authority's file, to verify the server."

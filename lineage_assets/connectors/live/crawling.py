@@ -38,6 +38,10 @@ class CrawlBuilder:
         else:
             self._hidden(name, grant)
 
+    def skip_routine(self, name: TableName, language: str) -> None:
+        hint = f"It is written in {language}, so only the history can show what it moves."
+        self.crawl.problems.append(Problem(Reason.UNSUPPORTED, str(name), hint))
+
     def warn(self, reference: str, hint: str) -> None:
         self.crawl.problems.append(Problem(Reason.CRAWL_WARNING, reference, hint))
 

@@ -9,9 +9,10 @@ from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Batch, Finding, Warehouse, Window
 from lineage_assets.model.catalog import Crawl
 from lineage_assets.model.errors import SourceError
-from lineage_assets.model.problems import Problem
+from lineage_assets.model.problems import Problem, Reason
 
 _NAMES_SHOWN = 3
+_NO_FAULT = (Reason.UNSUPPORTED, Reason.NO_COMPILED_SQL)  # no grant or setting of the connection mends these
 
 
 def attempt(subject: str, look: Callable[[], Iterable[Finding]]) -> list[Finding]:
@@ -52,12 +53,12 @@ def catalog_findings(crawl: Crawl, subject: str = "catalog") -> Iterator[Finding
 
 def problem_findings(subject: str, problems: Iterable[Problem]) -> Iterator[Finding]:
     """One line for each hint, since a missing grant hides many objects at once."""
-    references: dict[str, list[str]] = {}
+    references: dict[tuple[Reason, str], list[str]] = {}
     for problem in problems:
-        references.setdefault(problem.hint, []).append(problem.reference)
-    for hint, names in references.items():
+        references.setdefault((problem.reason, problem.hint), []).append(problem.reference)
+    for (reason, hint), names in references.items():
         more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-        yield Finding(False, subject, f"{', '.join(names[:_NAMES_SHOWN])}{more}: {hint}")
+        yield Finding(reason in _NO_FAULT, subject, f"{', '.join(names[:_NAMES_SHOWN])}{more}: {hint}")
 
 
 def counted(count: int, noun: str) -> str:

@@ -33,7 +33,9 @@ class Run(NamedTuple):
 
 
 def marked(sql: str) -> str:
-    return f"{OWN_MARK} {sql.strip()}"
+    """The mark follows the first word, since some systems drop a leading comment."""
+    first, *rest = sql.split(None, 1)
+    return " ".join([first, OWN_MARK, *rest]).rstrip()
 
 
 def utc_now() -> datetime:

@@ -2,8 +2,7 @@
 
 A harness is the module `<connector>.py` in this folder, with a generator `stage(request, folder, patch)`
 that yields a Stage and then cleans up. It is entered once. `request` gives session fixtures, `folder` is a
-temporary one, and `patch` is a MonkeyPatch that lasts as long as the stage. A module that starts a server
-or an emulator sets `SLOW = True`.
+temporary one, and `patch` is a MonkeyPatch that lasts as long as the stage.
 
 The staged system holds, in one schema, with names in the system's own letter case:
 
@@ -14,14 +13,20 @@ Its history holds LOAD and READ, which succeeded, and FAILED, which did not; the
 """
 
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
 from lineage_assets.connectors.protocol import Window
 
 SECRET = "s3cr3t/p@ss word"
 WRONG_SECRET = "wr0ng/p@ss word"
 
+OBJECTS = (
+    "CREATE TABLE orders (id int, amount int)",
+    "CREATE TABLE totals (id int, total int)",
+    "CREATE VIEW big_orders AS SELECT id, amount FROM orders WHERE amount > 100",
+)
 LOAD = "INSERT INTO totals (id, total) SELECT id, amount FROM orders"
 READ = "SELECT amount FROM orders"
 FAILED = "INSERT INTO totals (id, total) SELECT id, amount FROM missing_table"
@@ -55,3 +60,17 @@ class Stage:
     """The connection breaks while the history is being read."""
     gaps: Mapping[str, str] = field(default_factory=dict)
     """Tests, by name, that this system or its stand-in cannot meet, each with the reason."""
+
+
+def keys(**options) -> Fault:
+    """A fault that other keys alone bring about."""
+    return lambda: nullcontext(options)
+
+
+def around_now() -> Window:
+    now = datetime.now(UTC).replace(tzinfo=None)
+    return Window(now - timedelta(hours=1), now + timedelta(hours=1))
+
+
+def login(server, username) -> dict:
+    return {"host": server.host, "port": server.port, "username": username, "password": SECRET}

@@ -1,0 +1,69 @@
+"""`lineage-assets check`."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+from lineage_assets.cli.options import config_option, json_option, store_option
+from lineage_assets.cli.terminal import printable
+from lineage_assets.config.loading import load_config
+from lineage_assets.config.settings import suggestion
+from lineage_assets.connectors.checks import check_connection
+from lineage_assets.connectors.live.findings import counted
+from lineage_assets.connectors.protocol import Finding
+from lineage_assets.model.errors import UsageError
+
+_AT_ONCE = 4
+
+
+@click.command("check")
+@config_option
+@store_option
+@click.option("--connection", "names", multiple=True, metavar="NAME", help="Only this one. May be repeated.")
+@json_option
+def check_command(config: Path | None, store: Path | None, names: tuple[str, ...], as_json: bool) -> None:
+    """Try each connection, and say what it can see and which grant or setting is missing.
+
+    Nothing is stored. Exits with 1 when a fault is found.
+
+    \b
+    Examples:
+      lineage-assets check
+      lineage-assets check --connection sales --json
+    """
+    connections = load_config(config, store).connections
+    for name in names:
+        if name not in connections:
+            raise UsageError(f"There is no connection `{name}`. {suggestion(name, connections)}")
+    chosen = {name: connections[name] for name in names or connections}
+    results = {}
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        for name, findings in zip(chosen, pool.map(check_connection, chosen.values()), strict=True):
+            results[name] = findings
+            if not as_json:
+                _show(f"{name} ({chosen[name].connector})", findings)
+    faulty = [name for name, findings in results.items() if not all(finding.ok for finding in findings)]
+    if as_json:
+        report = {
+            name: {
+                "status": "failed" if name in faulty else "ok",
+                "findings": [f._asdict() for f in findings],
+            }
+            for name, findings in results.items()
+        }
+        click.echo(json.dumps({"connections": report}, indent=2))
+    else:
+        outcome = f"faults in {', '.join(faulty)}" if faulty else "no faults"
+        click.echo(f"{counted(len(results), 'connection')} checked: {outcome}.")
+    if faulty:
+        raise click.exceptions.Exit(1)
+
+
+def _show(title: str, findings: list[Finding]) -> None:
+    click.secho(title, bold=True)
+    for ok, subject, message in findings:
+        mark = click.style("ok   ", fg="green") if ok else click.style("fault", fg="red")
+        click.echo(f"  {mark}  {printable(subject):8} {printable(message)}")
+    click.echo()

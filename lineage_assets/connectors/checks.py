@@ -1,0 +1,58 @@
+"""Tries every source of one connection: the live system, exported files and dbt artifacts."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.connectors.dbt import read_dbt
+from lineage_assets.connectors.files.catalog import read_catalog
+from lineage_assets.connectors.files.logs import log_files, read_log
+from lineage_assets.connectors.live.findings import attempt, catalog_findings, counted, problem_findings
+from lineage_assets.connectors.protocol import Finding
+from lineage_assets.connectors.registry import open_warehouse
+
+_LOGS_OPENED = 20
+
+
+def check_connection(settings: Connection) -> list[Finding]:
+    """Reads only; nothing is stored."""
+    findings = []
+    reads_logs = settings.has_history and settings.query_log_file_path is not None
+    if settings.is_live and (settings.catalog_path is None or (settings.has_history and not reads_logs)):
+        findings += attempt("login", lambda: _live(settings))
+    if settings.catalog_path is not None:
+        findings += attempt("catalog", lambda: catalog_findings(read_catalog(settings)))
+    if reads_logs:
+        findings += attempt("history", lambda: _logs(settings))
+    if settings.dbt:
+        findings += attempt("dbt", lambda: _dbt(settings))
+    if not settings.has_catalog and not settings.dbt:
+        mend = "Give `catalog_path`, or the connector's keys for going live."
+        findings.append(
+            Finding(False, "catalog", f"There is none, so its statements cannot be resolved. {mend}")
+        )
+    return findings
+
+
+def _live(settings: Connection) -> list[Finding]:
+    with closing(open_warehouse(settings)) as warehouse:
+        return warehouse.check()
+
+
+def _logs(settings: Connection) -> Iterator[Finding]:
+    """The first batch of each of the last files: an archive may take long to read."""
+    files = log_files(settings)
+    opened = files[-_LOGS_OPENED:]
+    firsts = (next(read_log(path, settings), None) for path in opened)
+    samples = [(batch.rows.height, batch.problems) for batch in firsts if batch is not None]
+    rows = counted(sum(height for height, _ in samples), "statement")
+    sample = "" if opened == files else f" of the last {len(opened)}"
+    yield Finding(True, "history", f"{counted(len(files), 'file')}, {rows} in a sample{sample}")
+    yield from problem_findings("history", (problem for _, problems in samples for problem in problems))
+
+
+def _dbt(settings: Connection) -> Iterator[Finding]:
+    crawl = read_dbt(settings)
+    counts = {"model": crawl.models, "table": crawl.tables, "exposure": crawl.exposures}
+    yield Finding(True, "dbt", ", ".join(counted(len(found), noun) for noun, found in counts.items()))
+    yield from problem_findings("dbt", crawl.problems)

@@ -1,0 +1,124 @@
+"""A stand-in shaped after SQL Server's documented views. Only the closed port meets the real driver."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from sqlglot import exp
+
+from lineage_assets_tests.connectors.contract import stage as story
+from lineage_assets_tests.connectors.contract.relay import refusing
+from lineage_assets_tests.connectors.contract.stand_in import StandIn
+from lineage_assets_tests.servers import HOST
+from lineage_assets_tests.support import need
+
+OPTIONS = {"connector": "mssql", "host": HOST, "username": "reader", "password": story.SECRET}
+_SYSTEM = """
+    CREATE SCHEMA sys;
+    CREATE TABLE sys.databases (name text, state_desc text, has_access int);
+    CREATE TABLE sys.schemas (schema_id int, name text);
+    CREATE TABLE sys.objects (object_id int, schema_id int, name text, type text, is_ms_shipped int);
+    CREATE TABLE sys.sql_modules (object_id int, definition text);
+    CREATE TABLE sys.columns (object_id int, column_id int, name text, user_type_id int, is_hidden boolean,
+        is_identity boolean, is_computed boolean);
+    CREATE TABLE sys.synonyms (schema_id int, name text, base_object_name text);
+    CREATE TABLE sys.servers (name text, data_source text, catalog text, provider text, is_linked int);
+    CREATE TABLE sys.database_query_store_options AS SELECT 'READ_WRITE' AS actual_state_desc;
+    CREATE TABLE sys.query_store_query_text (query_text_id int, query_sql_text text,
+        has_restricted_text int, is_part_of_encrypted_module int);
+    CREATE TABLE sys.query_store_query (query_id int, query_text_id int, context_settings_id int,
+        object_id int, is_internal_query int);
+    CREATE TABLE sys.query_context_settings (context_settings_id int, default_schema_id int);
+    CREATE TABLE sys.query_store_plan (plan_id int, query_id int);
+    CREATE TABLE sys.query_store_runtime_stats (plan_id int, runtime_stats_interval_id int,
+        execution_type int, last_execution_time timestamptz);
+    CREATE TABLE sys.dm_exec_query_stats (sql_handle blob, plan_handle blob, last_execution_time timestamp);
+    CREATE TABLE cached_text (handle blob, dbid int, objectid int, text text);
+    INSERT INTO sys.databases VALUES ('master', 'ONLINE', 1), ('Shop', 'ONLINE', 1);
+    INSERT INTO sys.schemas VALUES (1, 'dbo'), (5, 'etl');
+    INSERT INTO sys.query_context_settings VALUES (1, 1), (2, -2);
+    CREATE MACRO sys.dm_exec_sql_text(h) AS TABLE SELECT dbid, objectid, text FROM cached_text WHERE handle = h;
+    CREATE MACRO has_dbaccess(n) AS (SELECT d_.has_access FROM sys.databases d_ WHERE d_.name = n);
+    CREATE MACRO schema_name(i) AS (SELECT s_.name FROM sys.schemas s_ WHERE s_.schema_id = i);
+    CREATE MACRO object_schema_name(i) AS (
+        SELECT n_.name FROM sys.objects o_ JOIN sys.schemas n_ USING (schema_id) WHERE o_.object_id = i);
+    CREATE MACRO db_name(i) AS CASE i WHEN 5 THEN 'Shop' ELSE 'master' END;
+    CREATE MACRO type_name(i) AS 'int';
+    CREATE MACRO serverproperty(p) AS '3';
+    CREATE MACRO switchoffset(t, z) AS t;
+    CREATE MACRO getutcdate() AS now() AT TIME ZONE 'UTC';
+"""
+
+
+class SqlServer(StandIn):
+    """Its clock is two hours ahead of UTC."""
+
+    def __init__(self, patch):
+        need(find_spec("pymssql"), 'pymssql: pip install ".[mssql]"')
+        self.driver = import_module("pymssql")
+        super().__init__("tsql", lambda text: self.driver.ProgrammingError(207, text.encode()), _SYSTEM)
+        self._connect = self.driver.connect
+        patch.setattr(self.driver, "connect", self.connect)
+
+    def connect(self, **keys):
+        if keys.get("port", "1433") != "1433":
+            return self._connect(**keys)
+        if keys["password"] != story.SECRET:
+            raise self.driver.OperationalError((18456, b"Login failed for user 'reader'."))
+        return self
+
+    def rewrite(self, node):
+        if isinstance(node, exp.CurrentTimestamp):
+            return exp.var("getutcdate() + INTERVAL 2 HOUR")
+        if isinstance(node, exp.CurrentSchema):
+            return exp.Anonymous(this="schema_name", expressions=[node.this])
+        if isinstance(node, exp.Add) and node.this.is_string:
+            return exp.DPipe(this=node.this, expression=node.expression)
+        return exp.Literal.string("reader") if isinstance(node, exp.CurrentUser) else node
+
+    def add_object(self, number, name, type_, columns=(), definition=None, schema=1):
+        self.engine.execute(
+            "INSERT INTO sys.objects VALUES (?, ?, ?, ?, 0)", [number, schema, name, f"{type_:2}"]
+        )
+        self.engine.execute("INSERT INTO sys.sql_modules VALUES (?, ?)", [number, definition])
+        for position, column in reversed(list(enumerate(columns))):
+            row = [number, position, column]
+            self.engine.execute("INSERT INTO sys.columns VALUES (?, ?, ?, 56, false, false, false)", row)
+
+    def record(self, number, text, outcome=0, module=0, restricted=0, context=1):
+        """With two plans, as after a recompilation."""
+        run = self.engine.execute
+        run("INSERT INTO sys.query_store_query_text VALUES (?, ?, ?, 0)", [number, text, restricted])
+        run("INSERT INTO sys.query_store_query VALUES (?, ?, ?, ?, 0)", [number, number, context, module])
+        for plan in (number * 2, number * 2 + 1):
+            run("INSERT INTO sys.query_store_plan VALUES (?, ?)", [plan, number])
+            run(
+                "INSERT INTO sys.query_store_runtime_stats VALUES (?, 9, ?, date_trunc('minute', now()))",
+                [plan, outcome],
+            )
+
+
+def stage(request, folder, patch):
+    server = SqlServer(patch)
+    server.add_object(1, "orders", "U", ["id", "amount"])
+    server.add_object(2, "totals", "U", ["id", "total"])
+    server.add_object(3, "big_orders", "V", ["id", "amount"], story.OBJECTS[2])
+    server.record(1, f"(@1 int,@2 decimal(10,2)){story.LOAD}")
+    server.record(2, story.READ)
+    server.record(3, story.FAILED, outcome=4)
+    denied = server.driver.OperationalError(262, b"VIEW DATABASE PERFORMANCE STATE permission denied.")
+    lost = server.driver.OperationalError(
+        20047, b"DB-Lib error message 20047, severity 9:\nDBPROCESS is dead\n"
+    )
+    yield story.Stage(
+        OPTIONS | {"database": "shop"},
+        "Shop",
+        "dbo",
+        story.around_now(),
+        "query_sql_text",
+        "pymssql",
+        wrong_login=story.keys(password=story.WRONG_SECRET),
+        unreachable=refusing,
+        no_history_grant=lambda: server.failing("query_store", denied),
+        history_grant="VIEW DATABASE STATE",
+        lost_connection=lambda: server.failing("query_store_runtime_stats", lost, after_rows=1),
+    )
