@@ -63,11 +63,10 @@ class CloudConnection(Connection):
         if len(given) > 1:
             raise ValueError(f"give only one of {' and '.join(given)}.")
 
-    def _all_or_none(self, *keys: str) -> None:
-        missing = [f"`{key}`" for key in keys if getattr(self, key) is None]
-        if 0 < len(missing) < len(keys):
-            given = next(key for key in keys if getattr(self, key) is not None)
-            raise ValueError(f"`{given}` needs {' and '.join(missing)}.")
+    def _needs(self, secret: str, partner: str) -> None:
+        """One way only: the settings must stay valid when the store remembers them without their secrets."""
+        if getattr(self, secret) is not None and getattr(self, partner) is None:
+            raise ValueError(f"`{secret}` needs `{partner}`.")
 
 
 class BigQuery(CloudConnection):
@@ -97,7 +96,7 @@ class BigQuery(CloudConnection):
     @model_validator(mode="after")
     def _one_login(self) -> Self:
         self._at_most_one("credentials_path", "private_key")
-        self._all_or_none("client_email", "private_key")
+        self._needs("private_key", "client_email")
         return self
 
 
@@ -154,7 +153,7 @@ class Databricks(CloudConnection):
     @model_validator(mode="after")
     def _one_login(self) -> Self:
         self._at_most_one("token", "client_id")
-        self._all_or_none("client_id", "client_secret")
+        self._needs("client_secret", "client_id")
         return self
 
 
@@ -177,5 +176,6 @@ class Athena(CloudConnection):
     @model_validator(mode="after")
     def _one_login(self) -> Self:
         self._at_most_one("profile", "access_key_id")
-        self._all_or_none("access_key_id", "secret_access_key")
+        self._needs("access_key_id", "secret_access_key")
+        self._needs("secret_access_key", "access_key_id")
         return self

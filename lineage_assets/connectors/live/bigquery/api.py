@@ -144,6 +144,10 @@ def _own_credentials(settings: BigQuery) -> Any:
     if settings.credentials_path:
         return _module("google.auth").load_credentials_from_file(settings.credentials_path, _SCOPES)[0]
     if (key := reveal(settings.private_key)) is None:
+        if settings.client_email:
+            raise SourceError(
+                "`client_email` needs `private_key`. To act as that account, use `impersonate`."
+            )
         return _module("google.auth").default(_SCOPES)[0]
     # A key that was copied out of its JSON file still has its line breaks escaped.
     info = {"client_email": settings.client_email, "private_key": key.replace("\\n", "\n")}

@@ -121,12 +121,12 @@ def _login(settings: Databricks) -> Record:
     secret = reveal(settings.client_secret)
     if settings.token:
         return {"auth_type": "pat", "token": reveal(settings.token)}
-    if settings.client_id and settings.azure_tenant_id:
+    if secret and settings.azure_tenant_id:
         principal = {"azure_client_id": settings.client_id, "azure_client_secret": secret}
         return {"auth_type": "azure-client-secret", "azure_tenant_id": settings.azure_tenant_id, **principal}
-    if settings.client_id:
+    if secret:
         return {"auth_type": "oauth-m2m", "client_id": settings.client_id, "client_secret": secret}
-    return {}
+    return {"client_id": settings.client_id}
 
 
 def _diagnose(error: Exception) -> Diagnosis | None:

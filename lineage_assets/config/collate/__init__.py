@@ -1,0 +1,1 @@
+"""Collate's and OpenMetadata's workflow files, translated into our own settings."""

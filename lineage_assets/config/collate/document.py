@@ -1,0 +1,172 @@
+"""Reads a workflow file, with its `$NAME` and `${NAME}` variables.
+
+Collate fills variables into the raw text. We fill them in after parsing, so that a password is never read
+as YAML, a variable in a part that we ignore need not be set, and `convert` can keep them.
+"""
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+from lineage_assets.config.documents import expand
+from lineage_assets.config.settings import suggestion
+from lineage_assets.model.errors import ConfigError
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)", re.ASCII)
+_WHOLE_VALUE = re.compile(r"(?<=: )\$\{?(\w+)\}?(?= *$)", re.MULTILINE)
+_COLLECTION = re.compile(r"\[.*\]|\{.*\}", re.DOTALL)
+_STAND_IN = re.compile("\ue000(\\w+)\ue001")  # unlike a brace, these mean nothing to YAML
+_TRUTHS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+_NEAR_MISS = 0.85
+
+
+@dataclass(frozen=True)
+class Section:
+    """A mapping in a workflow file. An absent section is an empty one, and so is an absent key None."""
+
+    file: Path
+    data: dict[str, Any]
+    keep_variables: bool
+    place: str = ""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know about the translation. All sections of a file share the list."""
+
+    def __contains__(self, key: str) -> bool:
+        return self.data.get(key) not in (None, "")
+
+    def section(self, *keys: str) -> Self:
+        if not keys:
+            return self
+        inner = self.data.get(keys[0]) or {}
+        if not isinstance(inner, dict):
+            raise self.error(keys[0], "expected a mapping of `key: value` lines.")
+        return replace(self, data=inner, place=self._at(keys[0])).section(*keys[1:])
+
+    def get(self, key: str) -> Any:
+        """A value that passes into our settings as it is."""
+        return self.resolved(key) if not self.keep_variables else self.data.get(key) if key in self else None
+
+    def resolved(self, key: str) -> Any:
+        """A value on which the translation depends, so its variables must be set."""
+        value = expand(self.data.get(key), self._at(key))
+        return None if value == "" else value
+
+    def require(self, key: str, mend: str = "Add it.") -> Self:
+        if key not in self:
+            raise self.error(key, f"missing. {mend}")
+        return self
+
+    def text(self, key: str) -> str:
+        value = self.resolved(key)
+        if isinstance(value, dict | list):
+            raise self.error(key, "expected one value.")
+        return "" if value is None else str(value)
+
+    def flag(self, key: str, default: bool) -> bool:
+        word = self.text(key).lower()
+        if word and word not in _TRUTHS:
+            raise self.error(key, "expected true or false.")
+        return _TRUTHS.get(word, default)
+
+    def renamed(self, **theirs: str) -> dict[str, Any]:
+        """Their values under our keys."""
+        return {ours: value for ours, key in theirs.items() if (value := self.get(key)) is not None}
+
+    def path(self, key: str) -> str:
+        """Collate reads a relative path from the current folder. Failing that, we look beside the file."""
+        written = self.require(key).get(key)
+        if not isinstance(written, str):
+            raise self.error(key, "expected a path.")
+        if self.keep_variables and written.startswith("${"):
+            return written
+        path = Path(written).expanduser()
+        beside = self.file.parent / path
+        return str(beside if beside.exists() and not path.exists() else path.absolute())
+
+    def allow_only(self, known: Collection[str]) -> Self:
+        for key in self.data.keys() - set(known):
+            raise self.error(key, f"unknown key. {_suggestion(key, known)}")
+        return self
+
+    def refuse_near_misses(self, read: Collection[str], ignored: Collection[str] = ()) -> Self:
+        """For sections that gain keys with each release: only a slip in a key that we read is an error."""
+        for key in self.data.keys() - {*read, *ignored}:
+            if near := get_close_matches(key, read, n=1, cutoff=_NEAR_MISS):
+                raise self.error(key, f"unknown key. Did you mean `{near[0]}`?")
+        return self
+
+    def note(self, key: str, text: str) -> None:
+        self.notes.append(f"{self.file.name}: {key}: {text}")
+
+    def error(self, key: str, text: str) -> ConfigError:
+        return ConfigError(f"{self._at(key)}: {text}")
+
+    def _at(self, key: str) -> str:
+        return f"{self.place}.{key}" if self.place else key
+
+
+def read_document(path: Path, keep_variables: bool) -> Section:
+    """Its variables are written as in our own file: `${NAME}`."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        data = yaml.load(_VARIABLE.sub(_stand_in, _WHOLE_VALUE.sub(_collection, text)), yaml.CSafeLoader)
+        restored = _restored(data)
+    except OSError as error:
+        raise ConfigError(f"{error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ConfigError("it is not UTF-8 text. Save it as such.") from None
+    except RecursionError:
+        raise ConfigError("it is nested too deeply, or an alias refers to itself.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        # The parser's own words may quote a value, such as a password that starts with `!` or `*`.
+        mark = getattr(error, "problem_mark", None)
+        place = f" at line {mark.line + 1}" if mark else ""
+        raise ConfigError(f"it is not valid YAML{place}. Check its indentation and quotes.") from None
+    if not isinstance(restored, dict) or "source" not in restored:
+        ours = isinstance(restored, dict) and "connections" in restored
+        mend = "`lineage-assets run -c` takes this file." if ours else "It needs `source` with `type`."
+        raise ConfigError(f"it is not a Collate workflow file. {mend}")
+    return Section(path, restored, keep_variables)
+
+
+def _collection(found: re.Match[str]) -> str:
+    """A variable may hold a whole list or mapping."""
+    value = os.environ.get(found[1], "")
+    return value if _COLLECTION.fullmatch(value) else found[0]
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    """An unset `$word` is text, as it is to Collate, unless it plainly is a variable: not so in `V$SQL`."""
+    braced, bare = found.groups()
+    follows_word = found.string[found.start() - 1 : found.start()].isalnum()
+    if braced or bare in os.environ or (bare.isupper() and not follows_word):
+        return f"\ue000{braced or bare}\ue001"
+    return found[0]
+
+
+def _restored(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(_restored(key)): _restored(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_restored(item) for item in value]
+    return _STAND_IN.sub(r"${\1}", value) if isinstance(value, str) else value
+
+
+def _suggestion(key: str, known: Collection[str]) -> str:
+    near = get_close_matches(key, known, n=1)
+    return f"Did you mean `{near[0]}`?" if near else suggestion("", known)

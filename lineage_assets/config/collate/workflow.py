@@ -1,0 +1,151 @@
+"""One workflow file: which service it is for, what it does, and the options that it stands for."""
+
+import mmap
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from lineage_assets.config.collate import options as translate
+from lineage_assets.config.collate.document import Section, read_document
+from lineage_assets.config.collate.logins import LOGINS, Options
+from lineage_assets.config.settings import suggestion
+from lineage_assets.model.errors import ConfigError
+
+_TOP_KEYS = (
+    *("source", "processor", "sink", "stage", "bulkSink", "workflowConfig"),
+    *("ingestionPipelineFQN", "pipelineRunId", "enableStreamableLogs", "ingestionRunnerName"),
+)
+_ADAPTER = re.compile(rb'"adapter_type"\s*:\s*"(\w+)"')
+
+
+class Kind(StrEnum):
+    """By their `sourceConfig.config.type`."""
+
+    METADATA = "DatabaseMetadata"
+    LINEAGE = "DatabaseLineage"
+    DBT = "DBT"
+
+
+class OtherWorkflowError(ConfigError):
+    """A usage, profiler or test workflow. It is sound, and has nothing to do with lineage."""
+
+
+@dataclass(frozen=True)
+class Workflow:
+    path: Path
+    kind: Kind
+    service: str
+    connector: str | None
+    """None where the file leaves that to the service's metadata workflow."""
+    label: str | None
+    """What Collate calls the database of a system that has none."""
+    login: Options
+    """Empty where the file has no connection or needs none. It may hold secrets."""
+    options: Options
+    debug: bool
+    raise_on_error: bool
+    notes: list[str]
+
+    def adapter(self) -> str | None:
+        """The system for which a dbt workflow's manifest was compiled."""
+        if self.kind != Kind.DBT:
+            return None
+        path = Path(os.path.expandvars(self.options["dbt"][0]["manifest_path"]))
+        try:
+            with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as manifest:
+                found = _ADAPTER.search(manifest)
+                return found[1].decode().replace("sqlserver", "mssql") if found else None
+        except (OSError, ValueError):
+            raise ConfigError(
+                f"{path}: no such file, or an empty one. Check `dbtManifestFilePath`."
+            ) from None
+
+
+@contextmanager
+def within(path: Path) -> Iterator[None]:
+    """Errors name the file."""
+    try:
+        yield
+    except ConfigError as error:
+        raise type(error)(f"{path}:\n  " + str(error).replace("\n", "\n  ")) from None
+
+
+def read_workflow(path: Path, keep_variables: bool = False) -> Workflow:
+    with within(path):
+        return _workflow(read_document(path.expanduser().absolute(), keep_variables).allow_only(_TOP_KEYS))
+
+
+def _workflow(document: Section) -> Workflow:
+    source = document.section("source").allow_only(
+        ["type", "serviceName", "serviceConnection", "sourceConfig"]
+    )
+    kind, connector = _kind_and_connector(source)
+    written = source.require("serviceName").text("serviceName")
+    if (service := translate.service_name(written)) != written:
+        source.note(
+            "serviceName", f"the connection is named `{service}`, since its name becomes an asset key."
+        )
+    config, connection = (
+        source.section("sourceConfig", "config"),
+        source.section("serviceConnection", "config"),
+    )
+    label = translate.database_label(connector, connection)
+    if kind == Kind.METADATA:
+        source.require("serviceConnection", "A metadata workflow needs the service's address and login.")
+        options = translate.metadata_options(config, connection, written, label)
+    elif kind == Kind.LINEAGE:
+        options = translate.lineage_options(config, connector)
+    else:
+        options = translate.dbt_options(config)
+    is_live = kind != Kind.DBT and "query_log_file_path" not in options
+    general = document.section("workflowConfig")
+    return Workflow(
+        path=document.file,
+        kind=kind,
+        service=service,
+        connector=connector,
+        label=label,
+        login=LOGINS[connector](connection) if connector and is_live and connection.data else {},
+        options=options,
+        debug=general.text("loggerLevel").upper() == "DEBUG",
+        raise_on_error=general.flag("raiseOnError", True),
+        notes=document.notes,
+    )
+
+
+def _kind_and_connector(source: Section) -> tuple[Kind, str | None]:
+    written = source.require("type").text("type").lower()
+    config, connection = (
+        source.section("sourceConfig", "config"),
+        source.section("serviceConnection", "config"),
+    )
+    declared, system = config.text("type"), connection.text("type").lower()
+    if written.endswith("-usage") or declared in (
+        "DatabaseUsage",
+        "Profiler",
+        "TestSuite",
+        "AutoClassification",
+    ):
+        raise OtherWorkflowError(
+            "this workflow gives no lineage. Use the metadata, lineage and dbt workflows."
+        )
+    connector = written.removesuffix("-lineage")
+    kind = Kind.DBT if written == "dbt" else Kind.METADATA if connector == written else Kind.LINEAGE
+    if written in ("dbt", "query-log-lineage"):
+        connector = system
+    elif connector not in LOGINS:
+        known = [*LOGINS, *(f"{name}-lineage" for name in LOGINS), "query-log-lineage", "dbt"]
+        raise source.error("type", f"`{written}` is not supported. {suggestion(written, known)}")
+    if written == "query-log-lineage":
+        config.require("queryLogFilePath", "`query-log-lineage` reads a CSV file or a folder of them.")
+    if declared and declared != kind:
+        raise config.error(
+            "type", f"`{declared}` does not go with the source type `{written}`. Write {kind}."
+        )
+    if system and system != connector:
+        raise connection.error("type", f"`{system}` does not go with the source type `{written}`.")
+    return kind, connector if connector in LOGINS else None
