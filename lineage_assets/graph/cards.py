@@ -1,6 +1,6 @@
 """What a picture needs to know of many tables at once, by their numbers, in one query each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -78,12 +78,20 @@ def sensitive_tables(snapshot: Snapshot) -> dict[int, set[str]]:
 
 
 def connectors(snapshot: Snapshot) -> dict[str, str]:
-    """Each connection's connector. Those that mostly feed others come first."""
+    """Each connection's connector, in an order in which few edges run backwards."""
     query = """
-        WITH crossings AS (
-            SELECT s.connection AS source, t.connection AS target, count(*) AS edges FROM table_edges e
-            JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target
-            WHERE s.connection <> t.connection GROUP BY ALL)
-        SELECT name, connector FROM connections LEFT JOIN crossings ON name IN (source, target)
-        GROUP BY name, connector ORDER BY sum(if(name = target, edges, 0)) / sum(edges) NULLS LAST, name"""
-    return dict(snapshot.rows(query))
+        SELECT s.connection, t.connection, count(*) FROM table_edges e
+        JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target
+        WHERE s.connection <> t.connection GROUP BY ALL"""
+    flows = snapshot.rows(query)
+    waiting = dict(snapshot.rows("SELECT name, connector FROM connections ORDER BY name"))
+    ordered = {}
+    while waiting:
+        inflow, outflow = Counter[str](), Counter[str]()
+        for source, target, edges in flows:
+            inflow[target] += edges
+            outflow[source] += edges
+        first = min(waiting, key=lambda name: inflow[name] / (outflow[name] + 1))
+        ordered[first] = waiting.pop(first)
+        flows = [flow for flow in flows if first not in flow[:2]]
+    return ordered

@@ -14,15 +14,13 @@ export const connections = () => state.connections;
 /** The past cannot be edited. */
 export const canEdit = () => !state.read_only && !current().params.has("as_of");
 
-/** A connection's place in the configuration, which fixes its lane and colour. Unresolved names come last. */
-export function laneOf(connection) {
-  const index = state.connections.findIndex(({ name }) => name === connection);
-  return index < 0 ? state.connections.length : index;
-}
+/** Lanes lie in the server's order, in which data mostly flows down. Unresolved names come first, at -1. */
+export const laneOf = (connection) => state.connections.findIndex(({ name }) => name === connection);
 
+/** Goes by the order of names, which no run changes. */
 export function colourOf(connection) {
-  const lane = laneOf(connection);
-  return lane < state.connections.length ? `var(--tint-${lane % TINTS})` : "var(--faint)";
+  const earlier = state.connections.filter(({ name }) => name < connection).length;
+  return connection ? `var(--tint-${earlier % TINTS})` : "var(--faint)";
 }
 
 /** Tells the listeners when the graph has changed, or the server has gone or come back. */

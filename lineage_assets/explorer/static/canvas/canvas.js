@@ -58,12 +58,12 @@ export class Canvas {
   }
 
   /**
-   * @param scene `{nodes, links, lanes, gap}`; a node has `draw(width)`, and `lanes` describes lanes by number
+   * @param scene `{nodes, links, lanes, gaps}`; a node has `draw(width)`, and `lanes` describes lanes by number
    * @param anchor the card that stays where it is; without one the picture starts afresh
    */
-  draw({ nodes, links, lanes, gap }, anchor) {
+  draw({ nodes, links, lanes, gaps }, anchor) {
     const previous = anchor ? this.layout?.boxes : undefined;
-    this.layout = layOut(nodes, links, { previous, anchor, gap });
+    this.layout = layOut(nodes, links, { previous, anchor, gaps });
     const focused = this.frame.contains(document.activeElement) && document.activeElement;
     if (!anchor) this.#keepCards(new Set());
     show(this.#layers.lanes, lanes && this.layout.bands.map((band) => drawBand(band, lanes.get(band.key))));
@@ -84,12 +84,12 @@ export class Canvas {
     return this.frame.querySelector(`[data-key="${CSS.escape(key)}"]`);
   }
 
-  /** Marks the card or link that the side panel is about. */
+  /** Marks the card or link that the side panel is about, and returns it. */
   select(key) {
     this.frame.querySelector(".selected")?.classList.remove("selected");
-    const element = key && this.find(key);
+    const element = key ? this.find(key) : null;
     (element?.closest(".card") ?? element)?.classList.add("selected");
-    if (element?.matches(".edge") && element !== document.activeElement) element.parentNode.append(element);
+    return element;
   }
 
   #keepCards(ids) {

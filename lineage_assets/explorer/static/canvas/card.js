@@ -12,7 +12,8 @@ const ROW = 23;
 const PAD = 12;
 const TEXT_X = 36;
 const BADGE = 18;
-const WIDTH = { least: 196, most: 290 };
+const LONG_COUNT = 100;
+const WIDTH = { onTrace: 160, plain: 196, crowded: 240, most: 290 };
 export const HEAD_PORT = HEAD / 2;
 
 /** The frame and heading, which the overview's cards of connections share. */
@@ -39,7 +40,7 @@ export function drawFrame({ width, height, connection, symbol, title, subtitle, 
 
 export function frameWidth(title, subtitle, ...others) {
   const heading = TEXT_X + PAD + Math.max(textWidth(title, "title") + BADGE, textWidth(subtitle, "small"));
-  return Math.min(Math.max(WIDTH.least, heading, ...others), WIDTH.most);
+  return Math.min(Math.max(heading, ...others), WIDTH.most);
 }
 
 function shield(tags, x, y) {
@@ -62,7 +63,9 @@ export class Card {
     this.barTop = look.tracing ? HEAD + rowsHeight : HEAD;
     this.height = HEAD + (this.hasBar ? BAR : 0) + rowsHeight;
     const rowWidths = look.rows.map((column) => textWidth(column.name, "row") + 2 * PAD + BADGE + 40);
-    this.width = frameWidth(this.node.table, this.subtitle, ...rowWidths);
+    const isCrowded = Math.max(data.upstream.hidden, data.downstream.hidden) >= LONG_COUNT;
+    const least = look.tracing ? WIDTH.onTrace : isCrowded ? WIDTH.crowded : WIDTH.plain;
+    this.width = frameWidth(this.node.table, this.subtitle, least, ...rowWidths);
     this.rowIndex = new Map(look.rows.map((column, index) => [column.name, index]));
   }
 

@@ -3,10 +3,11 @@
 import { rankNodes } from "./ranks.js";
 import { route } from "./routes.js";
 import { buildSlots } from "./slots.js";
-import { arrangeStacks, roomFor } from "./stacks.js";
+import { arrangeStacks } from "./stacks.js";
 
-const RANK_GAP = 84;
-const LANE = { title: 32, foot: 10, side: 22, gap: 10 };
+const GAPS = { rank: 58, card: 14, track: 8 };
+const LANE = { title: 36, foot: 16, side: 22, gap: 10 };
+const BUSY = { perLink: 6, most: 110 };
 const TURN = 40;
 
 function groupBy(items, key) {
@@ -18,30 +19,47 @@ function groupBy(items, key) {
   return [...groups].sort(([a], [b]) => a - b);
 }
 
-/** Every slot of a rank gets the rank's width, so that the gaps between ranks are clear. */
+/** Every slot of a rank gets the rank's width, so that the gaps are clear. A busy gap is wider. */
 function placeRanks(slots, gap) {
-  let x = 0;
+  let [x, right] = [0, 0];
   for (const [, members] of groupBy(slots, (slot) => slot.rank)) {
-    const width = Math.max(...members.map((slot) => slot.width));
+    const width = members.reduce((most, slot) => Math.max(most, slot.width), 0);
     for (const slot of members) Object.assign(slot, { x, width });
-    x += width + gap;
+    const links = members.reduce((sum, slot) => sum + slot.after.length, 0);
+    right = x + width;
+    x = right + gap + Math.min(links * BUSY.perLink, BUSY.most);
   }
-  return x - gap;
+  return right;
 }
 
-function placeLanes(slots) {
+const roomOf = (slots) => slots.reduce((sum, slot) => sum + slot.room, 0);
+
+/** A lane starts with room for its tallest stack, and for tracks to pass on either side of the cards. */
+function stackUp(slots) {
   const stacks = [];
-  let top = LANE.title;
+  let top = 0;
   const lanes = groupBy(slots, (slot) => slot.lane).map(([key, members]) => {
-    const lane = { key, top, room: 0 };
+    const lane = { key, members, top, room: 0 };
     for (const [rank, stacked] of groupBy(members, (slot) => slot.rank)) {
       stacks.push({ rank, lane, slots: stacked });
-      lane.room = Math.max(lane.room, stacked.reduce((sum, slot) => sum + roomFor(slot), 0));
+      lane.room = Math.max(lane.room, roomOf(stacked) + roomOf(stacked.filter((slot) => slot.isTrack)));
     }
-    top += lane.room + LANE.foot + LANE.gap + LANE.title;
+    top += lane.room;
     return lane;
   });
   return { lanes, stacks: stacks.sort((a, b) => a.rank - b.rank) };
+}
+
+/** Trims each lane to its slots, and puts it under the one before. */
+function placeLanes(lanes) {
+  let top = LANE.title;
+  for (const lane of lanes) {
+    const first = lane.members.reduce((least, slot) => Math.min(least, slot.y), Infinity);
+    const last = lane.members.reduce((most, slot) => Math.max(most, slot.y + slot.height), -Infinity);
+    for (const slot of lane.members) slot.y += top - first;
+    Object.assign(lane, { top, room: last - first });
+    top += lane.room + LANE.foot + LANE.gap + LANE.title;
+  }
 }
 
 /**
@@ -49,11 +67,12 @@ function placeLanes(slots) {
  * @param links `{source, target, sourceY, targetY, weight}`, with each port's distance from its card's top
  * @param previous the boxes of the layout on screen; `anchor` names the one that must not move
  */
-export function layOut(nodes, links, { previous = new Map(), anchor, gap = RANK_GAP } = {}) {
-  const { cards, slots, chains } = buildSlots(nodes, links, rankNodes(nodes, links));
-  const width = placeRanks(slots, gap);
-  const { lanes, stacks } = placeLanes(slots);
+export function layOut(nodes, links, { previous = new Map(), anchor, gaps = GAPS } = {}) {
+  const { cards, slots, chains } = buildSlots(nodes, links, rankNodes(nodes, links), gaps);
+  const width = placeRanks(slots, gaps.rank);
+  const { lanes, stacks } = stackUp(slots);
   arrangeStacks(stacks, previous);
+  placeLanes(lanes);
 
   const [was, now] = [previous.get(anchor), cards.get(anchor)];
   const shift = was && now ? { x: was.x - now.x, y: was.y - now.y } : { x: 0, y: 0 };

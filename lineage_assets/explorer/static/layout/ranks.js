@@ -42,7 +42,8 @@ export function rankNodes(nodes, links) {
   for (let pass = 0; pass < TIGHTENING_PASSES; pass++) {
     for (const id of order.toReversed()) {
       const feeds = after.get(id);
-      if (feeds.size && feeds.size >= before.get(id).size) ranks.set(id, Math.min(...ranksOf(feeds)) - 1);
+      const tied = [...before.get(id)].filter((source) => after.get(source).size > 1); // the others follow it
+      if (feeds.size && feeds.size >= tied.length) ranks.set(id, Math.min(...ranksOf(feeds)) - 1);
     }
   }
   const used = [...new Set(ranks.values())].sort((a, b) => a - b);

@@ -1,5 +1,6 @@
 // Turns nodes and links into slots. A link that passes a rank gets a thin slot there, a track, which is
-// how it keeps clear of the cards. Links that leave or enter one port share their tracks.
+// how it keeps clear of the cards. Links that leave or enter one port share their tracks,
+// unless they have captions.
 
 function join(left, leftOffset, right, rightOffset) {
   left.after.push({ slot: right, own: leftOffset, other: rightOffset });
@@ -22,15 +23,18 @@ function countPorts(links) {
 }
 
 /** @returns {{cards: Map, slots: object[], chains: object[]}} a chain is a link with its tracks, left to right */
-export function buildSlots(nodes, links, ranks) {
+export function buildSlots(nodes, links, ranks, gaps) {
   const slot = (fields) => ({ y: 0, before: [], after: [], ...fields });
   const cards = new Map(
-    nodes.map(({ id, lane, width, height }) => [id, slot({ id, lane, width, height, rank: ranks.get(id) })]),
+    nodes.map(({ id, lane, width, height }) => [
+      id,
+      slot({ id, lane, width, height, room: height + gaps.card, rank: ranks.get(id), isTrack: false }),
+    ]),
   );
   const tracks = new Map();
   const track = (bundle, lane, rank) => {
     const key = `${bundle} ${rank}`;
-    if (!tracks.has(key)) tracks.set(key, slot({ lane, rank, width: 0, height: 0, isTrack: true }));
+    if (!tracks.has(key)) tracks.set(key, slot({ lane, rank, width: 0, height: 0, room: gaps.track, isTrack: true }));
     return tracks.get(key);
   };
   const longLinks = countPorts(links.filter((link) => ranks.get(link.target) - ranks.get(link.source) > 1));
@@ -47,7 +51,8 @@ export function buildSlots(nodes, links, ranks) {
     }
     const fansOut = longLinks.get(exitOf(link)) >= longLinks.get(entryOf(link));
     const [bundle, lane] = fansOut ? [exitOf(link), source.lane] : [entryOf(link), target.lane];
-    const own = range(source.rank + 1, target.rank - 1).map((rank) => track(bundle, lane, rank));
+    const shared = link.caption ? `${exitOf(link)} ${entryOf(link)}` : bundle;
+    const own = range(source.rank + 1, target.rank - 1).map((rank) => track(shared, lane, rank));
     const stops = [source, ...own, target];
     stops.slice(1).forEach((next, index) => {
       join(stops[index], index ? 0 : link.sourceY, next, next === target ? link.targetY : 0);

@@ -5,13 +5,12 @@ import { get } from "../api.js";
 import { html, show } from "../dom.js";
 import { counted, number, percent } from "../format.js";
 import { badge, connectionChip, dataTable, emptyState, endLink, errorState, heading, meter, prose, section, stat, time } from "../widgets.js";
-import { connectionMap } from "./map.js";
+import { connectionMap, crossings } from "./map.js";
 
 const TOP = 6;
 const total = (items, key) => items.reduce((sum, item) => sum + item[key], 0);
 
 function stats({ connections, flows, tables, table_edges }) {
-  const crossing = flows.filter(({ source, target }) => source && target && source !== target);
   const share = (label, part, whole) => {
     const [done, all] = [total(connections, part), total(connections, whole)];
     return stat(label, percent(done, all), `${number(done)} of ${number(all)}`);
@@ -20,10 +19,10 @@ function stats({ connections, flows, tables, table_edges }) {
     "div.stats",
     {},
     stat("Tables", number(tables), `${number(total(connections, "tables_with_lineage"))} with lineage`),
-    stat("Table edges", number(table_edges), `${number(total(crossing, "edges"))} across connections`),
+    stat("Table edges", number(table_edges), `${number(total(crossings(flows), "edges"))} across connections`),
     share("Statements parsed", "statements_parsed", "statements"),
     share("References resolved", "references_resolved", "references"),
-    stat("Problems", number(total(connections, "problems")), "nothing is dropped in silence"),
+    stat("Problems", number(total(connections, "problems")), `in ${counted(connections.filter(({ problems }) => problems).length, "connection")}`),
   );
 }
 

@@ -7,48 +7,43 @@ import { pressable } from "../dom.js";
 import { counted, number } from "../format.js";
 import { icon } from "../icons.js";
 
-const UNRESOLVED = "?";
-const GAP = 120;
-const HEIGHT = { least: 190, most: 520, margins: 80 };
+const GAPS = { rank: 84, card: 22, track: 26 };
+const HEIGHT = { least: 190, most: 520, margins: 60 };
 
-function connectionNode(connection, title, subtitle, href) {
-  const id = connection ?? UNRESOLVED;
-  const height = 2 * HEAD_PORT;
-  const symbol = (attributes) => icon(connection ? "connection" : "unresolved", attributes);
-  const draw = (width) =>
-    drawFrame({ width, height, connection, symbol, title, subtitle }, { class: !connection && "unresolved" }, pressable(title, `head ${id}`, () => go(href)));
-  return { id, lane: 0, width: frameWidth(title, subtitle), height, draw };
+function connectionNode({ name, connector, tables }) {
+  const look = { height: 2 * HEAD_PORT, connection: name, title: name, subtitle: `${connector} · ${counted(tables, "table")}` };
+  const symbol = (attributes) => icon("connection", attributes);
+  const open = pressable(name, `head ${name}`, () => go(linkTo("connection", { name })));
+  const draw = (width) => drawFrame({ ...look, width, symbol }, {}, open);
+  return { id: name, lane: 0, width: frameWidth(name, look.subtitle), height: look.height, draw };
 }
 
 function flowLink({ source, target, edges }, most) {
   return {
-    source: source ?? UNRESOLVED,
-    target: target ?? UNRESOLVED,
+    source,
+    target,
     sourceY: HEAD_PORT,
     targetY: HEAD_PORT,
     weight: edges,
-    thickness: `${1.25 + 2.5 * Math.sqrt(edges / most)}px`,
+    thickness: `${1 + 2 * Math.sqrt(edges / most)}px`,
     caption: number(edges),
     key: JSON.stringify([source, target]),
-    label: `${source ?? "unresolved"} → ${target ?? "unresolved"}: ${counted(edges, "table edge")}`,
-    classes: source && target ? "cross" : "unresolved",
-    action: () => go(linkTo("connection", { source: source ?? UNRESOLVED, target: target ?? UNRESOLVED })),
+    label: `${source} → ${target}: ${counted(edges, "table edge")}`,
+    classes: "cross",
+    action: () => go(linkTo("connection", { source, target })),
   };
 }
 
+export const crossings = (flows) => flows.filter(({ source, target }) => source && target && source !== target);
+
 /** @returns the element, and the function that draws it once it is in the page */
 export function connectionMap({ connections, flows }) {
-  const between = flows.filter(({ source, target }) => source !== target);
+  const between = crossings(flows);
   const most = Math.max(...between.map(({ edges }) => edges));
-  const nodes = connections.map(({ name, connector, tables }) =>
-    connectionNode(name, name, `${connector} · ${counted(tables, "table")}`, linkTo("connection", { name })),
-  );
-  if (between.some(({ source, target }) => !source || !target)) {
-    nodes.push(connectionNode(null, "Unresolved", "no owner in scope", linkTo("problems")));
-  }
+  const nodes = connections.map(connectionNode);
   const canvas = new Canvas("Flows between connections", { wheel: false });
   const draw = () => {
-    canvas.draw({ nodes, links: between.map((flow) => flowLink(flow, most)), gap: GAP });
+    canvas.draw({ nodes, links: between.map((flow) => flowLink(flow, most)), gaps: GAPS });
     const height = Math.min(Math.max(canvas.layout.bounds.height + HEIGHT.margins, HEIGHT.least), HEIGHT.most);
     canvas.element.style.height = `${height}px`;
     canvas.fit();

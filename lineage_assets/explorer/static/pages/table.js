@@ -87,10 +87,9 @@ function drawPicture(picture, params, hints, isFresh) {
     canvas.draw(sceneOf(picture, look, actions), isFresh ? undefined : (hints.anchor ?? picture.focus.table));
   }
   if (isFresh) canvas.fit(picture.focus.table);
-  canvas.select(selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`);
-  const wanted = hints.reveal ?? (hints.anchor && params.get("details") === hints.anchor && hints.anchor);
-  const card = wanted && canvas.find(`head ${wanted}`);
-  if (card) canvas.camera.reveal(card);
+  const chosen = canvas.select(selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`);
+  const wanted = hints.reveal ? canvas.find(`head ${hints.reveal}`) : hints.quietly && chosen;
+  if (wanted) canvas.camera.reveal(wanted); // the panel may have covered it
   return sceneKey;
 }
 

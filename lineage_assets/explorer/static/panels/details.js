@@ -1,11 +1,11 @@
 // A table: what it is, its edges in the picture, its problems and its columns.
 
-import { edgeValues, linkHere, linkTo } from "../address.js";
+import { current, edgeValues, linkHere, linkTo, linkToEdge } from "../address.js";
 import { get } from "../api.js";
-import { html } from "../dom.js";
+import { html, show } from "../dom.js";
 import { counted, edgeLabel, number, placeOf } from "../format.js";
 import { kindIcon } from "../icons.js";
-import { badge, connectionChip, paged, prose, tagBadge } from "../widgets.js";
+import { badge, connectionChip, errorState, paged, prose, tagBadge } from "../widgets.js";
 
 const EDGES_UNFOLDED = 8;
 
@@ -41,6 +41,29 @@ function edgeList(edges) {
   return html("details", { open: edges.length <= EDGES_UNFOLDED }, html("summary", {}, `${counted(edges.length, "edge")} in the picture`), list, footer);
 }
 
+/** The address that adds a neighbour to this picture and shows its evidence. A trace has no room for it. */
+function withNeighbour(edge) {
+  const { params } = current();
+  if (params.has("column")) return linkToEdge(edge);
+  const pin = new Set([...params.getAll("pin"), edge.source, edge.target]);
+  return linkHere({ details: null, pin: [...pin], ...edgeValues(edge) });
+}
+
+/** All of them, with a filter: the way to one table of a wide fan-out. They load when the list unfolds. */
+function neighbourList(name, direction, count) {
+  const holder = html("div.neighbours");
+  const listed = ({ edges, nodes }) => {
+    const list = html("ul.rows");
+    const farEnd = (edge) => nodes[direction === "upstream" ? edge.source : edge.target];
+    const item = (edge, node = farEnd(edge)) =>
+      html("li", {}, html("a", { href: withNeighbour(edge), title: node.name }, html("span.text", {}, node.table), html("span.faint", {}, node.schema), connectionChip(node.connection)));
+    const { filter, footer } = paged(list, edges, (edge) => item(edge), { textOf: (edge) => farEnd(edge).name, filterLabel: `Filter ${direction} tables` });
+    return [filter, list, footer];
+  };
+  const ontoggle = async () => holder.firstChild || show(holder, await get(direction, { name, depth: 1 }).then(listed, errorState));
+  return count > 0 && html("details", { ontoggle }, html("summary", {}, `${number(count)} ${direction}`), holder);
+}
+
 function problemList(problems) {
   const item = ({ reason, reference, hint }) =>
     html("div.witness", {}, html("div.title", {}, badge(reason, "warn"), html("b", {}, reference)), html("p.muted", {}, prose(hint)));
@@ -53,9 +76,9 @@ export async function detailsPanel(name, edges) {
     html("h2", {}, kindIcon(node.kind), node.table),
     html("div.place", {}, connectionChip(node.connection), html("span.muted", {}, placeOf(node)), badge(node.kind), tags.map((tag) => badge(tag))),
     description && html("p.note", {}, description),
-    html("p.muted", {}, `${number(degree.upstream)} upstream · ${number(degree.downstream)} downstream`),
     html("div.inline", {}, html("a.button", { href: linkTo("table", { name }) }, "Centre the graph here"), html("a.button", { href: linkTo("impact", { name }) }, "Impact")),
     edgeList(edges.filter((edge) => edge.source === name || edge.target === name)),
+    ["upstream", "downstream"].map((direction) => neighbourList(name, direction, degree[direction])),
     problemList(problems),
     columnList(name, columns),
   ];
