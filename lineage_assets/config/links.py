@@ -31,7 +31,7 @@ class Rewrite(Settings):
         for found in _GROUP_REFERENCE.finditer(self.replacement):
             if (group := next(filter(None, found.groups()), None)) and group not in known:
                 raise ValueError(
-                    f"the replacement has `{found[0]}`, which names no group of the pattern {self.pattern!r}. "
+                    f"the replacement has `{found[0]}`, which is no group of the pattern {self.pattern!r}. "
                     "Put the part to keep in round brackets, and write \\1 for it."
                 )
         return self

@@ -1,7 +1,7 @@
 """`filter_condition`, written in the connection's dialect and run by a DuckDB that sees only the rows."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 
 import duckdb
@@ -13,7 +13,6 @@ from sqlglot.errors import ParseError, SqlglotError
 from lineage_assets.connectors.files.fields import NOTHING, Fields
 from lineage_assets.connectors.files.histories import OFTEN_OMITTED, TIME
 from lineage_assets.connectors.files.parts import name_key
-from lineage_assets.connectors.files.rows import RowFile
 from lineage_assets.model.errors import SourceError
 
 SECONDS_FOR_A_BATCH = 30
@@ -29,8 +28,13 @@ _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Neg)
 
 
 class Condition:
-    def __init__(self, text: str, dialect: str, file: RowFile) -> None:
-        self._file = file
+    """`place` starts each error. `everything` gives all the rows again, to see which columns exist at all."""
+
+    def __init__(
+        self, text: str, dialect: str, place: str, everything: Callable[[], Iterable[Fields]] = tuple
+    ):
+        self._place = place
+        self._everything = everything
         self._tree = self._parse(text, {"mssql": "tsql"}.get(dialect, dialect))
         self._known: set[str] | None = None
 
@@ -55,7 +59,7 @@ class Condition:
         if len(trees) != 1 or not isinstance(trees[0], exp.Condition):
             raise self._error("it must be one condition, as it would stand after WHERE")
         if trees[0].find(exp.Table, exp.Placeholder, exp.Parameter, exp.Columns):
-            raise self._error("on a file it may read only the row's own columns, and no table or parameter")
+            raise self._error("here it may read only the row's own columns, and no table or parameter")
         return trees[0]
 
     def _value(self, fields: Fields, name: str, is_number: bool, ours: Mapping[str, pl.Expr]) -> pl.Expr:
@@ -77,13 +81,13 @@ class Condition:
     def _check_exists(self, spellings: list[str], fields: Fields) -> None:
         """JSON rows leave out what is null, so only a name that the whole file lacks is a mistake."""
         if self._known is None:
-            self._known = {name for part in self._file.fields() for name in part.names}
+            self._known = {name for part in self._everything() for name in part.names}
         is_omitted = any(spelling.partition(".")[0].lower() in OFTEN_OMITTED for spelling in spellings)
         if not is_omitted and self._known.isdisjoint(map(name_key, spellings)):
             names = [name.lower() for name in fields.rows.columns if not name.startswith("#")]
             near = get_close_matches(spellings[0].lower(), names, n=1)
-            mend = f"Did you mean `{near[0]}`" if near else f"It has: {', '.join(names[:40])}"
-            raise self._error(f"the file has no column `{spellings[0]}`. {mend}", "?" if near else ".")
+            mend = f"Did you mean `{near[0]}`" if near else f"Choose from: {', '.join(names[:40])}"
+            raise self._error(f"there is no column `{spellings[0]}`. {mend}", "?" if near else ".")
 
     def _run(self, sql: str, rows: pl.DataFrame) -> pl.Series:
         with duckdb.connect(config=_SANDBOX) as sandbox:
@@ -108,7 +112,7 @@ class Condition:
             timer.cancel()
 
     def _error(self, cause: str, end: str = ".") -> SourceError:
-        return SourceError(f"{self._file.path}: `filter_condition` cannot be applied: {cause}{end}")
+        return SourceError(f"{self._place}: `filter_condition` cannot be applied: {cause}{end}")
 
 
 def _references(tree: exp.Expr) -> Iterator[tuple[exp.Expr, str]]:

@@ -22,6 +22,8 @@ from lineage_assets.connectors.files.parts import (
 from lineage_assets.connectors.files.streams import MAX_ROW_BYTES, MEGABYTE
 from lineage_assets.model.errors import SourceError
 
+SMALL_BYTES = 32_000
+"""Up to here, reading row by row is quicker than starting Polars."""
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _LONGEST_HEADER = 100_000
@@ -72,7 +74,8 @@ def read_delimited(path: Path, blocks: Iterator[bytes], layout: Layout) -> Itera
                 f"{path}, line {line}: the row is over the limit of {MAX_ROW_BYTES // MEGABYTE} MB. "
                 "Look for a quote that is never closed."
             )
-        read = _at_once(content, header, line) or _RowByRow(content, header, line, block is None).read()
+        read = _at_once(content, header, line) if len(content) > SMALL_BYTES else None
+        read = read or _RowByRow(content, header, line, is_last=block is None).read()
         line, rest = line + read.lines, read.rest
         yield _unescaped(read.part, layout) if header.separator == "\t" else read.part
 
@@ -273,8 +276,11 @@ class _RowByRow:
 
 def _frame(header: _Header, rows: Sequence[Sequence[str]], starts: list[int]) -> pl.DataFrame:
     columns = list(zip(*rows, strict=True)) or [()] * len(header.names)
-    cells = [pl.Series(name, values, pl.String) for name, values in zip(header.names, columns, strict=True)]
-    return pl.DataFrame([*(column.replace("", None) for column in cells), pl.Series(LINE, starts, pl.Int64)])
+    cells = (
+        pl.Series(name, [cell or None for cell in column], pl.String)
+        for name, column in zip(header.names, columns, strict=True)
+    )
+    return pl.DataFrame([*cells, pl.Series(LINE, starts, pl.Int64)])
 
 
 def _unescaped(part: Part, layout: Layout) -> Part:

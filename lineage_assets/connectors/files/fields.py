@@ -9,21 +9,9 @@ from lineage_assets.connectors.files.parts import LINE, name_key
 from lineage_assets.model.errors import SourceError
 
 NOTHING = pl.lit(None, pl.String)
-_NULL_MARKS = [
-    "",
-    "NULL",
-    "null",
-    "\\N",
-    "(null)",
-    "<null>",
-    "[NULL]",
-    "None",
-    "NaN",
-    "nan",
-    "NaT",
-    "N/A",
-    "#N/A",
-]
+_EMPTY = pl.lit("")
+_NULL_WORDS = ("", "NULL", "null", "\\N", "(null)", "<null>", "[NULL]", "None", "NaN", "NaT", "N/A", "#N/A")
+_NULL_MARKS = pl.lit(pl.Series([_NULL_WORDS]))
 
 
 class Fields:
@@ -68,12 +56,15 @@ class Fields:
 
     def optional(self, *names: str) -> pl.Expr:
         """Also null for the words with which exports write a missing value."""
-        text = self.exact(*names).str.strip_chars()
-        return pl.when(~text.is_in(_NULL_MARKS)).then(text) if self.has(*names) else NOTHING
+        if (text := self.exact(*names)) is NOTHING:
+            return NOTHING
+        text = text.str.strip_chars()
+        return pl.when(~text.is_in(_NULL_MARKS)).then(text)
 
     def word(self, *names: str) -> pl.Expr:
         """In lower case, and empty when missing."""
-        return self.optional(*names).str.to_lowercase().fill_null("")
+        text = self.optional(*names)
+        return _EMPTY if text is NOTHING else text.str.to_lowercase().fill_null("")
 
     def number(self, *names: str) -> pl.Expr:
         return self.optional(*names).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)

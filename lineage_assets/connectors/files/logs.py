@@ -45,7 +45,9 @@ class _Reader:
         if settings.filter_condition and settings.filter_condition.strip():
             from lineage_assets.connectors.files.conditions import Condition
 
-            self._condition = Condition(settings.filter_condition, settings.sql_dialect, file)
+            self._condition = Condition(
+                settings.filter_condition, settings.sql_dialect, str(file.path), file.fields
+            )
 
     def history(self, fields: Fields) -> tuple[pl.DataFrame, list[Fault]]:
         if fields.rows.is_empty():

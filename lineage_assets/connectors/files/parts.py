@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ def cut_row(line: int) -> Fault:
     return Fault(line, "The file ends inside this row", is_cut=True)
 
 
+@lru_cache(4096)
 def name_key(name: str) -> str:
     """`Query Text`, `queryText` and `QUERY_TEXT` are one name, and so are `a.b` and `a_b`."""
     return "".join(filter(str.isalnum, name.lower()))

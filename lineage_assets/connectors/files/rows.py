@@ -60,7 +60,7 @@ class RowFile:
         first, second = next(blocks, b""), next(blocks, b"")
         if not second.endswith(b"\n"):  # a last line with no line feed, which may be the header
             first, second = first + second, b""
-        if not first.strip() and not second:
+        if not second and (not first or first.isspace()):
             return iter(())
         blocks = filter(None, chain([first, second], blocks))
         if _SQL_SUFFIX.search(self.path.name):
@@ -106,7 +106,8 @@ def _gathered(parts: Iterator[Part]) -> Iterator[Part]:
 
 
 def _joined(parts: list[Part]) -> Part:
-    return Part(pl.concat(part.rows for part in parts), [fault for part in parts for fault in part.faults])
+    frames = [part.rows for part in parts if part.rows.height] or [parts[0].rows]
+    return Part(pl.concat(frames), [fault for part in parts for fault in part.faults])
 
 
 def _without_filler(rows: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from lineage_assets.config.encodings import as_utf8, wide_encoding
 from lineage_assets.model.errors import SourceError
 
 MEGABYTE = 1 << 20
-BLOCK_BYTES = 8 * MEGABYTE
+BLOCK_BYTES = 4 * MEGABYTE
 MAX_ROW_BYTES = 64 * MEGABYTE
 MAX_WHOLE_BYTES = 1024 * MEGABYTE
 """For the forms that cannot be streamed: a JSON document, a workbook."""

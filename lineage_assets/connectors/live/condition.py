@@ -1,7 +1,6 @@
 """`filter_condition` for a history API that takes no SQL. It is run here, as it is on a file."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -10,20 +9,11 @@ import polars as pl
 from lineage_assets.config.connection import Connection
 from lineage_assets.connectors.files.conditions import Condition
 from lineage_assets.connectors.files.fields import Fields
-from lineage_assets.connectors.files.histories import LOG, TIME
-from lineage_assets.connectors.files.rows import RowFile
+from lineage_assets.connectors.files.histories import TIME
 from lineage_assets.connectors.live.cloud import Record
 
 _ROWS_AT_ONCE = 2000
 _PLACE = "the history"
-
-
-@dataclass(frozen=True)
-class _Replies(RowFile):
-    columns: pl.Schema
-
-    def fields(self) -> Iterator[Fields]:
-        yield Fields(self.path, self.columns.to_frame())
 
 
 def meeting(settings: Connection, records: Iterable[Record], columns: pl.Schema) -> Iterator[Record]:
@@ -31,11 +21,10 @@ def meeting(settings: Connection, records: Iterable[Record], columns: pl.Schema)
     if not (settings.filter_condition or "").strip():
         yield from records
         return
-    replies = _Replies(Path(_PLACE), LOG, _PLACE, columns)
-    condition = Condition(settings.filter_condition or "", settings.sql_dialect, replies)
+    condition = Condition(settings.filter_condition or "", settings.sql_dialect, _PLACE)
     stream = iter(records)
     while some := list(islice(stream, _ROWS_AT_ONCE)):
-        fields = Fields(replies.path, pl.DataFrame(some, schema=columns))
+        fields = Fields(Path(_PLACE), pl.DataFrame(some, schema=columns))
         time = fields.find(*TIME)
         ours = (
             {"start_time": time[0].cast(pl.Datetime("us" if time[1].is_temporal() else "ms"))} if time else {}
