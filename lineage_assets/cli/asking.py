@@ -13,6 +13,7 @@ from lineage_assets.graph import Lineage
 
 Command = Callable[..., None]
 
+as_of_option = click.option("--as-of", type=DAY, help="The graph as it stood at the end of this day (UTC).")
 connection_option = click.option("--connection", metavar="NAME", help="Only this connection.")
 
 
@@ -30,8 +31,7 @@ def with_lineage(command: Command) -> Command:
 
 
 def reading(command: Command) -> Command:
-    as_of = click.option("--as-of", type=DAY, help="The graph as it stood at the end of this day (UTC).")
-    return as_of(with_lineage(command))
+    return as_of_option(with_lineage(command))
 
 
 def with_forms(*forms: str) -> Callable[[Command], Command]:

@@ -4,6 +4,7 @@ import click
 
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import reading, with_forms
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.results import ColumnUse, Evidence, Process, Witness
 
@@ -52,9 +53,7 @@ def _show_evidence(evidence: Evidence, full: bool) -> None:
     for witness in shown:
         _show_witness(witness, full)
     if evidence.processes > len(shown):
-        render.say(
-            "  ", render.dim(f"... and {render.count(evidence.processes - len(shown), 'older statement')}")
-        )
+        render.say("  ", render.dim(f"... and {count(evidence.processes - len(shown), 'older statement')}"))
 
 
 def _show_witness(witness: Witness, full: bool) -> None:
@@ -71,7 +70,7 @@ def _show_witness(witness: Witness, full: bool) -> None:
             "    ", _use(use), "  ", render.dim(use.expression if full else render.one_line(use.expression))
         )
     if len(witness.columns) > len(uses):
-        render.say("    ", render.dim(f"... {render.count(len(witness.columns) - len(uses), 'more column')}"))
+        render.say("    ", render.dim(f"... {count(len(witness.columns) - len(uses), 'more column')}"))
     for sql in filter(None, (*witness.earlier_sql, process.sql)):
         render.block(sql, 6, None if full else _SQL_LINES)
 
@@ -79,7 +78,7 @@ def _show_witness(witness: Witness, full: bool) -> None:
 def _history(process: Process) -> str:
     if process.kind != "query":
         return ""
-    text = f": {render.count(process.runs, 'run')}"
+    text = f": {count(process.runs, 'run')}"
     if process.last_seen:
         text += f", {render.moment(process.first_seen)} to {render.moment(process.last_seen)} UTC"
     return text + (f", by {render.some(process.users)}" if process.users else "")

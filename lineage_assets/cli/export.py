@@ -10,6 +10,7 @@ from lineage_assets.cli.asking import reading
 from lineage_assets.cli.options import FILE
 from lineage_assets.exports import datahub, diagrams, document, openlineage, sending, tabular
 from lineage_assets.exports.selection import Around, Selection, select
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.files import replacing
 from lineage_assets.graph.results import Direction
@@ -61,7 +62,7 @@ def export_command(
     directions: list[Direction] = [direction] if direction else ["upstream", "downstream"]
     with select(lineage, None if name is None else Around(name, directions, depth)) as selection:
         if url:
-            render.say(f"Sent {render.count(sending.send(openlineage.events(selection), url), 'event')}.")
+            render.say(f"Sent {count(sending.send(openlineage.events(selection), url), 'event')}.")
         elif output:
             _save(selection, form, output)
         else:

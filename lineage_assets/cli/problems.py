@@ -5,6 +5,7 @@ import click
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import connection_option, limit_option, reading, with_forms
 from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.results import Coverage, Problem, Problems
 
@@ -36,13 +37,11 @@ def problems_command(
 
 def _show(report: Problems) -> None:
     reasons = ", ".join(f"{number:,} {reason}" for reason, number in report.by_reason.items())
-    render.say(
-        render.bold(f"{render.count(report.total, 'problem')}: {reasons}" if reasons else "No problems.")
-    )
+    render.say(render.bold(f"{count(report.total, 'problem')}: {reasons}" if reasons else "No problems."))
     if report.mends:
         render.heading("What would help most")
     for mend in report.mends:
-        render.say(f"  {mend.action}: {render.count(mend.references, 'reference')} would resolve")
+        render.say(f"  {mend.action}: {count(mend.references, 'reference')} would resolve")
     if report.problems:
         render.heading("Ranked by what they hide")
     for problem in report.problems:
@@ -67,7 +66,7 @@ def _show(report: Problems) -> None:
 
 def _weight(problem: Problem) -> str:
     counts = {"edge": problem.hidden_edges, "statement": problem.statements, "run": problem.runs}
-    weights = ", ".join(render.count(number, noun) for noun, number in counts.items() if number)
+    weights = ", ".join(count(number, noun) for noun, number in counts.items() if number)
     return ": ".join(filter(None, (problem.connection and f"in {problem.connection}", weights)))
 
 

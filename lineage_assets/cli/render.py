@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from lineage_assets.cli.terminal import printable
+from lineage_assets.exports.wording import count
 from lineage_assets.graph.names import with_column
 from lineage_assets.graph.results import Edge, Problem
 
@@ -90,11 +91,6 @@ def write(pieces: Iterable[str]) -> None:
 
 def write_json(answer: object) -> None:
     write([msgspec.json.format(msgspec.json.encode(answer)).decode(), "\n"])
-
-
-def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def moment(time: datetime | None) -> str:

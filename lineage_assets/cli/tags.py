@@ -8,6 +8,7 @@ from lineage_assets.cli import render
 from lineage_assets.cli.asking import limit_option, reading, with_forms
 from lineage_assets.cli.terminal import printable
 from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.results import Tagged
 from lineage_assets.graph.tags import misses
@@ -44,7 +45,7 @@ def tags_command(lineage: Lineage, tag: str | None, limit: int | None, form: str
 
 def _show(tag: str, columns: list[Tagged], limit: int | None) -> None:
     derived = sum(len(one.path) > 1 for one in columns)
-    render.say(render.bold(f"{tag}: {render.count(len(columns), 'column')}, {derived:,} of them by lineage"))
+    render.say(render.bold(f"{tag}: {count(len(columns), 'column')}, {derived:,} of them by lineage"))
     # Those that lineage found come first: nobody could have told them by their names.
     shown = sorted(columns, key=lambda one: len(one.path) == 1)[:limit]
     for one in shown:

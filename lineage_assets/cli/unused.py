@@ -5,6 +5,7 @@ import click
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import connection_option, limit_option, reading, with_forms
 from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.names import with_column
 from lineage_assets.graph.results import Idle, Unused
@@ -42,9 +43,7 @@ def _show(report: Unused, limit: int | None) -> None:
     span = f"from {report.since} to {report.until}" if report.until else "in the mined history"
     tables = [one for one in report.unused if one.column is None]
     columns = [one for one in report.unused if one.column is not None]
-    counts = render.count(len(tables), "table") + (
-        f" and {render.count(len(columns), 'column')}" if columns else ""
-    )
+    counts = count(len(tables), "table") + (f" and {count(len(columns), 'column')}" if columns else "")
     render.say(render.bold(f"Not read {span}: {counts}"))
     for noun, idle in (("table", tables), ("column", columns)):
         if idle:

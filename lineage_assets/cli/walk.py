@@ -8,9 +8,10 @@ import click
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import limit_option, reading, with_forms
 from lineage_assets.exports.spreadsheet import csv_of
+from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
+from lineage_assets.graph.marks import KINDS
 from lineage_assets.graph.results import Direction, Edge, End, Walk
-from lineage_assets.graph.walk import KINDS
 
 _HELP = """{summary}
 
@@ -82,8 +83,8 @@ def _show(walk: Walk, limit: int | None) -> None:
 def _summary(walk: Walk) -> str:
     others = [node for name, node in walk.nodes.items() if name != walk.start.table]
     owned = [node.connection for node in others if node.connection]
-    text = f"{render.count(len(walk.edges), 'edge')}; {render.count(len(owned), 'table')}"
-    text += f" in {render.count(len(set(owned)), 'connection')}" if owned else ""
+    text = f"{count(len(walk.edges), 'edge')}; {count(len(owned), 'table')}"
+    text += f" in {count(len(set(owned)), 'connection')}" if owned else ""
     return text + (f"; {len(others) - len(owned):,} unresolved (?/)." if len(others) > len(owned) else ".")
 
 

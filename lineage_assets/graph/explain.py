@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from lineage_assets.graph import absence
 from lineage_assets.graph.overlay import MANUAL
+from lineage_assets.graph.paths import shortest_path
 from lineage_assets.graph.processes import processes
 from lineage_assets.graph.results import ColumnUse, Edge, Edit, End, Evidence, Explanation, Process, Witness
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Link, describe
-from lineage_assets.graph.paths import shortest_path
 
 MAX_WITNESSES = 20
 _RULES = {

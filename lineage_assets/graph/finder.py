@@ -17,6 +17,11 @@ OWNED, UNOWNED, FILTERED, GONE = range(4)
 _MAX_LENGTH = 2_000
 _MAX_PARTS = 24
 _SHOWN = 10
+_CRAWLED = "SELECT node, name FROM node_columns WHERE node IN (SELECT unnest($ids)) ORDER BY position"
+_IN_FLOWS = """
+    SELECT source, source_column FROM all_column_flows WHERE source IN (SELECT unnest($ids))
+    UNION SELECT target, target_column FROM all_column_flows
+          WHERE target IN (SELECT unnest($ids)) AND target_column IS NOT NULL"""
 
 
 class Found(NamedTuple):
@@ -92,20 +97,16 @@ class Finder:
             ]
             for group in readings
         ]
-        columns = self.columns({t.id for group in matches for reading, t, _ in group if reading.column})
+        asked = {(table.id, r.column.lower()) for group in matches for r, table, _ in group if r.column}
+        columns = self._columns(_CRAWLED, {table for table, _ in asked})
+        # Where a schema is not known, or a column has since been dropped, only the flows name it.
+        missed = {table for table, name in asked if name not in map(str.lower, columns[table])}
+        for table, names in self._columns(_IN_FLOWS, missed).items():
+            columns[table] += names
         return [_best(group, columns) for group in matches]
 
-    def columns(self, tables: set[int]) -> dict[int, list[str]]:
-        """A table's crawled columns, then any others that its flows name, as when its schema is not known."""
+    def _columns(self, query: str, tables: set[int]) -> dict[int, list[str]]:
         found: dict[int, list[str]] = defaultdict(list)
-        query = """
-            SELECT node, name FROM (
-                SELECT node, name, position FROM node_columns WHERE node IN (SELECT unnest($ids))
-                UNION ALL SELECT source, source_column, NULL FROM column_flows
-                    WHERE source IN (SELECT unnest($ids))
-                UNION ALL SELECT target, target_column, NULL FROM column_flows
-                    WHERE target IN (SELECT unnest($ids)) AND target_column IS NOT NULL
-            ) GROUP BY ALL ORDER BY min(position) NULLS LAST, name"""
         for table, name in self._snapshot.rows(query, ids=list(tables)) if tables else ():
             found[table].append(name)
         return found
@@ -133,9 +134,8 @@ class Finder:
     def _tables(self, bare_names: set[str]) -> dict[str, list[Found]]:
         # DuckDB lowers some letters otherwise than Python, so names beyond ASCII are all compared here.
         query = """
-            SELECT DISTINCT ON (id) id, connection, "database", "schema", name, kind, filtered FROM nodes
-            WHERE lower(name) IN (SELECT unnest($names::VARCHAR[])) OR strlen(name) <> length(name)
-            ORDER BY id, since DESC NULLS LAST"""
+            SELECT id, connection, "database", "schema", name, kind, filtered FROM nodes
+            WHERE lower(name) IN (SELECT unnest($names::VARCHAR[])) OR strlen(name) <> length(name)"""
         rows = [
             row for row in self._snapshot.rows(query, names=list(bare_names)) if row[4].lower() in bare_names
         ]
@@ -165,7 +165,7 @@ class Finder:
         tables = self.candidates([End(table)])[0][:3] if table and column else []
         near = []
         for found in tables:
-            names = {known.lower(): known for known in self.columns({found.id})[found.id]}
+            names = {known.lower(): known for known in self._columns(_CRAWLED, {found.id})[found.id]}
             close = get_close_matches(str(column).lower(), names, n=3, cutoff=0.5) or list(names)[:_SHOWN]
             near += [with_column(found.node.name, names[known]) for known in close]
         return near

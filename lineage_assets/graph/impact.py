@@ -9,16 +9,15 @@ from lineage_assets.graph.results import Affected, End, Impact
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Link, Point, Route, steps
 
-MAX_READERS = 200
 _NAMING = """
     SELECT process FROM reads WHERE node = $node AND ($column::VARCHAR IS NULL OR list_contains(columns, $column))"""
 _READ_ONLY = f"""
     SELECT id FROM processes WHERE kind = 'query' AND id IN ({_NAMING})
     AND id NOT IN (SELECT process FROM all_table_flows)"""
-_USERS = """
+_USERS = f"""
     SELECT DISTINCT unnest(users) FROM processes WHERE id IN (SELECT unnest($readers::BIGINT[]))
     OR id IN (SELECT process FROM table_edges WHERE source = $node AND list_contains($broken::BIGINT[], target)
-              AND ($column::VARCHAR IS NULL OR process IN ({naming})))""".format(naming=_NAMING)
+              AND ($column::VARCHAR IS NULL OR process IN ({_NAMING})))"""
 _PARTIAL = "FROM table_edges WHERE partial AND source IN (SELECT unnest($tables)) LIMIT 1"
 
 Reached = dict[Point, tuple[Link, int]]
@@ -29,11 +28,14 @@ def impact(snapshot: Snapshot, name: str | End) -> Impact:
     return impact_on(snapshot, snapshot.find(name))
 
 
-def impact_on(snapshot: Snapshot, subject: Found, spared: Collection[int] = ()) -> Impact:
-    """The `spared` tables are taken not to read the subject any more."""
+def impact_on(
+    snapshot: Snapshot, subject: Found, spared: Collection[int] = (), *, drops: bool = True
+) -> Impact:
+    """The `spared` tables are taken not to read the subject any more. Unless it `drops`, nothing breaks."""
     start = (subject.id, subject.column)
     reached = _spread(snapshot, {start: 0}, spared)
-    broken = _broken(snapshot, {table for (table, _), (_, depth) in reached.items() if depth == 1})
+    nearest = {table for (table, _), (_, depth) in reached.items() if depth == 1}
+    broken = _broken(snapshot, nearest) if drops else set()
     if subject.column is not None:
         # Once a table's rows change, or a view fails, all of its readers are touched, whatever columns they take.
         views = _views(snapshot, broken)
@@ -46,7 +48,7 @@ def impact_on(snapshot: Snapshot, subject: Found, spared: Collection[int] = ()) 
     return Impact(
         subject.end,
         _affected(snapshot, reached, broken),
-        list(processes(snapshot, readers, MAX_READERS).values()),
+        list(processes(snapshot, readers).values()),
         sorted(filter(None, users)),
         bool(snapshot.rows(_PARTIAL, tables=list({subject.id, *(table for table, _ in reached)}))),
     )

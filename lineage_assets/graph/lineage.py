@@ -31,6 +31,7 @@ from lineage_assets.graph.results import (
     Neighbours,
     Overview,
     Problems,
+    Review,
     Tagged,
     Trace,
     Unused,
@@ -38,6 +39,7 @@ from lineage_assets.graph.results import (
 )
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Route, walk
+from lineage_assets.model.names import Defaults
 
 
 class Lineage:
@@ -129,6 +131,20 @@ class Lineage:
     def impact(self, name: str | End) -> Impact:
         """What breaks or changes if a table or column is dropped or changed."""
         return impact.impact(self.snapshot(), name)
+
+    def review(
+        self,
+        sql: str,
+        *,
+        connection: str | None = None,
+        target: str | None = None,
+        database: str | None = None,
+        schema: str | None = None,
+    ) -> Review:
+        """The impact of a script before it runs. With `target`, `sql` is that table's new query."""
+        from lineage_assets.graph.review import review  # loads the SQL parser
+
+        return review(self.snapshot(), sql, connection, target, Defaults(database, schema))
 
     def problems(
         self, *, connection: str | None = None, reason: str | None = None, limit: int | None = None

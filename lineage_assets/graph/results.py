@@ -230,7 +230,7 @@ class Impact(Struct, frozen=True):
 class Change(Struct, frozen=True):
     """What a SQL script does to one table or column."""
 
-    action: Literal["drop", "redefine"]
+    action: Literal["drop", "redefine", "write"]
     impact: Impact
     breaks: bool
 
@@ -242,6 +242,8 @@ class Review(Struct, frozen=True):
     changes: list[Change]
     problems: list[Problem]
     breaks: bool
+    complete: bool
+    """All of it could be read."""
 
 
 class Coverage(Struct, frozen=True):

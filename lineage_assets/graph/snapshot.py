@@ -33,7 +33,7 @@ class Snapshot:
         self.store, self.as_of = store, as_of
         store_stamp = _stamp(store)  # taken first, so that a file which is replaced meanwhile counts as newer
         self._database = open_published(store, as_of)
-        self._lock = RLock()
+        self.lock = RLock()
         self._nodes: dict[int, Node] = {}
         self._memos: dict[object, Any] = {}
         [(self.published_at, settings)] = self.rows("SELECT published_at, settings FROM publication")
@@ -55,13 +55,13 @@ class Snapshot:
         return self._stamps != (_stamp(self.store), _stamp(self.edits_path))
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._database.close()
 
     def rows(self, query: str, **values: object) -> list[Row]:
         """Values that the query does not name are ignored, so that it can be put together from parts."""
         named = {name: value for name, value in values.items() if f"${name}" in query}
-        with self._lock:
+        with self.lock:
             return self._database.execute(query, named).fetchall()
 
     def values(self, query: str, **values: object) -> list[Any]:
@@ -69,13 +69,17 @@ class Snapshot:
 
     def batches(self, query: str, size: int = 20_000) -> Iterator[list[Row]]:
         """Stream a large result. Ask nothing else until it is used up."""
-        with self._lock:
+        with self.lock:
             result = self._database.execute(query)
             while batch := result.fetchmany(size):
                 yield batch
 
+    def arrow(self, query: str) -> Any:
+        with self.lock:
+            return self._database.sql(query).to_arrow_table()
+
     def once(self, compute: Callable[["Snapshot"], T]) -> T:
-        with self._lock:
+        with self.lock:
             if compute not in self._memos:
                 self._memos[compute] = compute(self)
             result: T = self._memos[compute]
@@ -88,7 +92,7 @@ class Snapshot:
         wanted = set(ids)
         if missing := [number for number in wanted if number not in self._nodes]:
             query = """SELECT id, connection, "database", "schema", name, kind FROM nodes
-                       WHERE id IN (SELECT unnest($ids)) ORDER BY since NULLS FIRST"""
+                       WHERE id IN (SELECT unnest($ids))"""
             for number, *parts, kind in self.rows(query, ids=missing):
                 self._nodes[number] = Node(full_name(*parts), parts[0], parts[1], parts[2], parts[3], kind)
         return {number: self._nodes[number] for number in wanted}

@@ -14,23 +14,16 @@ Spread = dict[Point, Point | None]
 
 
 def tagged(snapshot: Snapshot, tag: str | None) -> list[Tagged]:
-    spreads = snapshot.once(_spreads)
-    if tag is not None and tag not in spreads:
-        known = (
-            f"Choose from: {', '.join(spreads)}." if spreads else "Define it under `tags`, then run again."
-        )
-        raise UsageError(f"There is no tag `{tag}`. {known}")
-    found = [
-        one
-        for name, spread in spreads.items()
-        if tag in (None, name)
-        for one in _list(snapshot, name, spread)
-    ]
+    known = snapshot.once(spreads)
+    if tag is not None and tag not in known:
+        mend = f"Choose from: {', '.join(known)}." if known else "Define it under `tags`, then run again."
+        raise UsageError(f"There is no tag `{tag}`. {mend}")
+    found = [one for name in known if tag in (None, name) for one in _list(snapshot, name, known[name])]
     return sorted(found, key=lambda one: (one.tag, one.table, one.column))
 
 
 def reaching(snapshot: Snapshot, column: Point) -> tuple[str, ...]:
-    return tuple(tag for tag, spread in snapshot.once(_spreads).items() if column in spread)
+    return tuple(tag for tag, spread in snapshot.once(spreads).items() if column in spread)
 
 
 def misses(snapshot: Snapshot) -> list[tuple[str, str]]:
@@ -47,7 +40,7 @@ def _rules(snapshot: Snapshot) -> dict[str, Any]:
     return dict(sorted((snapshot.settings.get("tags") or {}).items()))
 
 
-def _spreads(snapshot: Snapshot) -> dict[str, Spread]:
+def spreads(snapshot: Snapshot) -> dict[str, Spread]:
     return {tag: _spread(snapshot, tag, rule) for tag, rule in _rules(snapshot).items()}
 
 

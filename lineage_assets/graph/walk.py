@@ -1,17 +1,17 @@
 """Walks the graph breadth first, with one query for each step."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from lineage_assets.graph.overlay import MANUAL
+from lineage_assets.graph.column_index import Indexes
+from lineage_assets.graph.marks import KINDS, marks
 from lineage_assets.graph.results import Direction, Edge, EdgeType, End, Walk
-from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.graph.snapshot import Row, Snapshot
 from lineage_assets.model.errors import UsageError
 
-KINDS = ("query", "view", "procedure", "dbt", "link", "manual")
 Point = tuple[int, str | None]
 """A table, or one of its columns."""
+Wanted = dict[int, set[str | None]]
 
 
 class Link(NamedTuple):
@@ -57,7 +57,7 @@ def walk(snapshot: Snapshot, name: str | End, route: Route) -> Walk:
     start = snapshot.find(name)
     depths, truncated = reach(snapshot, (start.id, start.column), route)
     edges = describe(snapshot, depths)
-    tables = {start.id, *(link.far(route.direction)[0] for link in depths)}
+    tables = {start.id} | {link.source for link in depths} | {link.target for link in depths}
     gaps = {edge.target for edge in edges if edge.partial}
     if start.column is not None:
         gaps |= _gaps_beside(snapshot, {start.id} | _passed(depths, route), route.direction)
@@ -83,90 +83,74 @@ def reach(snapshot: Snapshot, start: Point, route: Route) -> tuple[dict[Link, in
 def steps(snapshot: Snapshot, starts: Collection[Point], route: Route) -> Iterator[list[Link]]:
     """The new edges of each step. The starts are all tables, or all columns."""
     frontier, seen = set(starts), set(starts)
-    of_columns = any(column is not None for _, column in starts)
-    query = _step_query(route, of_columns)
-    filters = {"kinds": list(route.kinds), "connections": list(route.connections)}
+    step = _column_step if any(column is not None for _, column in starts) else _table_step
     entered: set[int] = set()
     while frontier:
-        tables = {table for table, _ in frontier}
-        rows = snapshot.rows(query, tables=list(tables), columns=list({c for _, c in frontier}), **filters)
         # Upstream, indirect use leads into the table, and counts when its first column is reached.
-        wanted = frontier | {(table, None) for table in tables - entered}
-        entered |= tables
-        links = [link for link in map(Link._make, rows) if link.near(route.direction) in wanted]
-        if links:
+        wanted: Wanted = {table: set() if table in entered else {None} for table, _ in frontier}
+        for table, column in frontier:
+            wanted[table].add(column)
+        entered.update(wanted)
+        if links := step(snapshot, wanted, route):
             yield links
-        frontier = {link.far(route.direction) for link in links if link.type != "indirect"} - seen
+        onward = (link for link in links if link.target_column is not None or link.source_column is None)
+        frontier = {link.far(route.direction) for link in onward} - seen
         seen |= frontier
 
 
-def _step_query(route: Route, of_columns: bool) -> str:
+def _table_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
+    query = f"SELECT DISTINCT source, NULL, target, NULL FROM table_edges WHERE {_conditions(route)}"
+    return list(map(Link._make, snapshot.rows(query, tables=list(wanted), **_filters(route))))
+
+
+def _column_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
+    near, far = sides(route.direction)
+    is_plain = not (route.kinds or route.connections)
+    if index := is_plain and snapshot.once(Indexes).for_step(snapshot, near, far):
+        rows: Iterable[Row] = set(index.leaving(wanted))
+    else:
+        # Tables are picked first, by number, which spares unpacking most names.
+        query = f"""
+            WITH flows AS MATERIALIZED (SELECT {near}, {near}_column, {far}, {far}_column
+                                        FROM column_edges WHERE {_conditions(route)})
+            SELECT DISTINCT * FROM flows SEMI JOIN (SELECT unnest($tables) AS id, unnest($columns) AS name)
+            ON {near} = id AND {near}_column IS NOT DISTINCT FROM name"""
+        tables = [table for table, columns in wanted.items() for _ in columns]
+        columns = [column for columns in wanted.values() for column in columns]
+        rows = snapshot.rows(query, tables=tables, columns=columns, **_filters(route))
+    links = map(Link._make, rows if near == "source" else (row[2:] + row[:2] for row in rows))
+    return list(links) if route.indirect else [link for link in links if link.target_column is not None]
+
+
+def _conditions(route: Route) -> str:
     near, far = sides(route.direction)
     conditions = [f"{near} IN (SELECT unnest($tables))"]
     if route.connections:
         conditions.append(f"{far} IN (SELECT id FROM nodes WHERE list_contains($connections, connection))")
-    if not of_columns:
-        conditions += ["list_contains($kinds, kind)"] if route.kinds else []
-        return f"SELECT DISTINCT source, NULL, target, NULL FROM table_edges WHERE {' AND '.join(conditions)}"
-    named = f"{near}_column IN (SELECT unnest($columns))"
-    conditions.append(f"({named} OR target_column IS NULL)" if route.direction == "upstream" else named)
-    if not route.indirect:
-        conditions.append("target_column IS NOT NULL")
     if route.kinds:
-        conditions.append(
-            """(process, target) IN (SELECT (process, target) FROM table_edges WHERE list_contains($kinds, kind))"""
-        )
-    return f"""SELECT DISTINCT source, source_column, target, target_column FROM column_edges
-               WHERE {" AND ".join(conditions)}"""
+        of_kinds = "SELECT (process, target) FROM table_edges WHERE list_contains($kinds, kind)"
+        conditions.append(f"(process, target) IN ({of_kinds})")
+    return " AND ".join(conditions)
+
+
+def _filters(route: Route) -> dict[str, list[str]]:
+    return {"kinds": list(route.kinds), "connections": list(route.connections)}
 
 
 def describe(snapshot: Snapshot, depths: dict[Link, int]) -> list[Edge]:
     """Give links their names, kinds and marks, in order of depth and name."""
-    nodes = snapshot.nodes(table for link in depths for table in (link.source, link.target))
-    marks = _marks(snapshot, depths)
+    nodes = snapshot.nodes({link.source for link in depths} | {link.target for link in depths})
     edges = []
-    for link, depth in depths.items():
+    for (link, depth), (kinds, ambiguous, partial) in zip(
+        depths.items(), marks(snapshot, depths), strict=True
+    ):
         source, target = nodes[link.source], nodes[link.target]
-        kinds, ambiguous, partial = marks[link]
         resolved = source.connection is not None and target.connection is not None
         ends = source.name, link.source_column, target.name, link.target_column
         edges.append(Edge(*ends, link.type, kinds, resolved, ambiguous, partial, depth))
-    return sorted(edges, key=edge_order)
-
-
-def edge_order(edge: Edge) -> tuple[int, str, str, str, str]:
-    return edge.depth, edge.source, edge.source_column or "", edge.target, edge.target_column or ""
-
-
-_WANTED = """(SELECT unnest($sources) AS source, unnest($reads::VARCHAR[]) AS source_column,
-                     unnest($targets) AS target)"""
-_TABLE_MARKS = f"""
-    SELECT source, NULL, target, NULL, list(DISTINCT kind), bool_or(ambiguous), bool_or(partial)
-    FROM table_edges SEMI JOIN {_WANTED} USING (source, target) GROUP BY source, target"""
-# A flow between two columns of one table has no table edge, so its kind is that of its process.
-_COLUMN_MARKS = f"""
-    WITH flows AS MATERIALIZED (
-        SELECT process, source, source_column, target, target_column
-        FROM column_edges SEMI JOIN {_WANTED} USING (source, source_column, target))
-    SELECT source, source_column, target, target_column,
-           list(DISTINCT CASE WHEN process = {MANUAL} THEN 'manual' ELSE coalesce(t.kind, p.kind) END),
-           bool_or(coalesce(t.ambiguous, false)), bool_or(coalesce(t.partial, p.partial, false))
-    FROM flows LEFT JOIN table_edges t USING (process, source, target) LEFT JOIN all_processes p ON p.id = process
-    GROUP BY ALL"""
-
-
-def _marks(
-    snapshot: Snapshot, links: Iterable[Link]
-) -> dict[tuple[object, ...], tuple[tuple[str, ...], bool, bool]]:
-    by_query = defaultdict(set)
-    for link in links:
-        by_query[_TABLE_MARKS if link.source_column is None else _COLUMN_MARKS].add(link[:3])
-    marks = {}
-    for query, keys in by_query.items():
-        sources, reads, targets = map(list, zip(*keys, strict=True))
-        for row in snapshot.rows(query, sources=sources, reads=reads, targets=targets):
-            marks[row[:4]] = tuple(sorted(row[4])), bool(row[5]), bool(row[6])
-    return marks
+    return sorted(
+        edges, key=lambda e: (e.depth, e.source, e.source_column or "", e.target, e.target_column or "")
+    )
 
 
 def _passed(depths: dict[Link, int], route: Route) -> set[int]:
@@ -176,6 +160,5 @@ def _passed(depths: dict[Link, int], route: Route) -> set[int]:
 
 def _gaps_beside(snapshot: Snapshot, tables: set[int], direction: Direction) -> set[str]:
     """A partial statement may move a column without giving any column edge, so its table edge is asked."""
-    query = f"""SELECT DISTINCT target FROM table_edges
-                WHERE partial AND {sides(direction)[0]} IN (SELECT unnest($tables))"""
-    return {node.name for node in snapshot.nodes(snapshot.values(query, tables=list(tables))).values()}
+    rows = snapshot.rows(f"SELECT DISTINCT {sides(direction)[0]}, target FROM table_edges WHERE partial")
+    return {node.name for node in snapshot.nodes(target for near, target in rows if near in tables).values()}

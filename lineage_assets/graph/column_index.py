@@ -1,0 +1,59 @@
+"""The column edges in memory, for a large store that is asked again and again.
+
+A step in SQL costs tens of milliseconds there, since it unpacks names all over the file. Loading the edges
+costs as much as a few dozen steps, so a snapshot does it once it has taken that many.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from lineage_assets.graph.snapshot import Snapshot
+
+LARGE = 200_000
+PATIENCE = 16
+
+
+class ColumnIndex:
+    """Parallel arrays, in order of the near table. A column is its place in `_names`."""
+
+    def __init__(self, snapshot: Snapshot, near: str, far: str) -> None:
+        import pyarrow as pa
+
+        edges = snapshot.arrow(f"""SELECT {near}, coalesce({near}_column, ''), {far}, coalesce({far}_column, '')
+                                   FROM column_edges ORDER BY {near}""")
+        names = pa.concat_arrays([*edges[1].chunks, *edges[3].chunks]).dictionary_encode()
+        codes = _numbers(names.indices.cast(pa.int64()))
+        self._names: list[str | None] = [name or None for name in names.dictionary.to_pylist()]
+        self._near, self._far = _numbers(edges[0].combine_chunks()), _numbers(edges[2].combine_chunks())
+        self._near_columns, self._far_columns = codes[: len(edges)], codes[len(edges) :]
+
+    def leaving(self, wanted: Mapping[int, Collection[str | None]]) -> Iterator[tuple[Any, ...]]:
+        """The near table and column, then the far ones, of each edge at the wanted columns of each table."""
+        names, near_columns, far, far_columns = self._names, self._near_columns, self._far, self._far_columns
+        for table, columns in wanted.items():
+            first = bisect_left(self._near, table)
+            for row in range(first, bisect_right(self._near, table, first)):
+                if (column := names[near_columns[row]]) in columns:
+                    yield table, column, far[row], names[far_columns[row]]
+
+
+class Indexes:
+    """A snapshot's index for each direction."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._is_large = snapshot.values("SELECT count(*) FROM all_column_flows")[0] >= LARGE
+        self._steps: Counter[str] = Counter()
+        self._built: dict[str, ColumnIndex] = {}
+
+    def for_step(self, snapshot: Snapshot, near: str, far: str) -> ColumnIndex | None:
+        with snapshot.lock:
+            self._steps[near] += 1
+            if self._is_large and self._steps[near] > PATIENCE and near not in self._built:
+                self._built[near] = ColumnIndex(snapshot, near, far)
+            return self._built.get(near)
+
+
+def _numbers(array: Any) -> Sequence[int]:
+    return memoryview(array.buffers()[1]).cast("q")[array.offset : array.offset + len(array)]

@@ -1,0 +1,133 @@
+"""The impact of a SQL script before it runs: what it drops or redefines, and what still needs that."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from lineage_assets.graph.catalog import PublishedCatalog
+from lineage_assets.graph.finder import OWNED, Found
+from lineage_assets.graph.impact import impact_on
+from lineage_assets.graph.results import Change, End, Problem, Review
+from lineage_assets.graph.snapshot import Snapshot
+from lineage_assets.model.errors import UsageError
+from lineage_assets.model.names import Defaults, TableName
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql.binding import Step
+from lineage_assets.sql.effects import effects
+
+# With one of these, the script may do things that the review cannot see.
+_BLIND = (Reason.PARSE_ERROR, Reason.TOO_LARGE, Reason.DYNAMIC_SQL)
+
+
+def review(
+    snapshot: Snapshot, sql: str, connection: str | None, target: str | None, defaults: Defaults
+) -> Review:
+    """With `target`, the SQL is a query that is to define that table or view."""
+    if target is not None:
+        node = snapshot.find(End(target)).node
+        catalog = PublishedCatalog(snapshot, connection or node.connection or "", defaults)
+        name = exp.table_(node.table, node.schema, node.database, quoted=True).sql(catalog.dialect.sqlglot)
+        sql = f"CREATE VIEW {name} AS\n{sql}"
+    elif connection is not None:
+        catalog = PublishedCatalog(snapshot, connection, defaults)
+    else:
+        catalog = _likeliest(snapshot, sql, defaults)
+    return _Script(snapshot, catalog, catalog.step(sql)).review()
+
+
+def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> PublishedCatalog:
+    """The connection that owns most of what the script changes, and then of what it reads."""
+    steps: dict[str, Step] = {}
+    ranked = []
+    for connection in snapshot.connections:
+        catalog = PublishedCatalog(snapshot, connection, defaults)
+        if catalog.dialect.name not in steps:
+            steps[catalog.dialect.name] = catalog.step(sql)
+        step = steps[catalog.dialect.name]._replace(defaults=catalog.defaults)
+        done = effects(step)
+        changed, read = (
+            {t for name in names for t in catalog.owners(name)}
+            for names in (done.writes | done.removes, done.reads)
+        )
+        own = sum(node.connection == connection for node in snapshot.nodes(changed).values())
+        ranked.append(((len(changed), own, len(read), -len(step.outline.problems)), changed, catalog))
+    best = max(rank for rank, _, _ in ranked)
+    tied = [(changed, catalog) for rank, changed, catalog in ranked if rank == best]
+    if len(tied) > 1 and (not any(best[:3]) or any(changed != tied[0][0] for changed, _ in tied)):
+        names = ", ".join(catalog.connection for _, catalog in tied)
+        raise UsageError(f"The script could run in any of {names}. Say which with --connection.")
+    return tied[0][1]
+
+
+class _Script:
+    def __init__(self, snapshot: Snapshot, catalog: PublishedCatalog, step: Step) -> None:
+        self.snapshot, self.catalog = snapshot, catalog
+        self.flow, self.effects = catalog.flow(step), effects(step)
+        self.removed = self._tables(self.effects.removes)
+        self.rebuilt = self._tables(self.effects.creates - self.effects.temporary)
+
+    def review(self) -> Review:
+        changes = list(self._changes())
+        found = [*self.flow.problems, *self._unknown()]
+        problems = [
+            Problem(self.catalog.connection, str(reason), reference, hint)
+            for reason, reference, hint in found
+        ]
+        breaks = any(change.breaks for change in changes)
+        complete = not any(problem.reason in _BLIND for problem in problems)
+        return Review(self.catalog.connection, changes, problems, breaks, complete)
+
+    def _tables(self, names: frozenset[TableName]) -> dict[int, TableName]:
+        return {table: name for name in sorted(names, key=str) for table in self.catalog.owners(name)}
+
+    def _changes(self) -> Iterator[Change]:
+        for table in self.removed:
+            yield self._drop(table, None)
+        for table, name in self._tables(self.effects.writes - self.effects.temporary).items():
+            if table in self.removed:
+                continue
+            shape = self.flow.shapes.get(self.catalog.dialect.match_key(name))
+            key = self.catalog.dialect.alias_key
+            kept = {key(column) for column in shape or ()}
+            lost = [
+                column.name
+                for column in self.catalog.columns(table)
+                if shape and key(column.name) not in kept
+            ]
+            yield from (self._drop(table, column) for column in lost)
+            if table in self.rebuilt or not lost:
+                action = "redefine" if table in self.rebuilt else "write"
+                yield Change(action, impact_on(self.snapshot, self._found(table, None), drops=False), False)
+
+    def _drop(self, table: int, column: str | None) -> Change:
+        impact = impact_on(self.snapshot, self._found(table, column), spared=self._spared(table, column))
+        return Change("drop", impact, bool(impact.readers) or any(one.breaks for one in impact.affected))
+
+    def _spared(self, table: int, column: str | None) -> set[int]:
+        """What the script removes too, or defines anew without this table or column."""
+        needing = {
+            target
+            for write in self.flow.writes
+            for source, read in [
+                *((s, None) for s in write.sources),
+                *((c.source, c.source_column) for c in write.columns),
+            ]
+            if table in self.catalog.owners(source) and (read and read.lower()) == (column and column.lower())
+            for target in self.catalog.owners(write.target)
+        }
+        return set(self.removed) | (set(self.rebuilt) - needing)
+
+    def _found(self, table: int, column: str | None) -> Found:
+        return Found(table, self.snapshot.nodes([table])[table], column, OWNED)
+
+    def _unknown(self) -> Iterator[tuple[Reason, str, str]]:
+        named = self.effects.reads | self.effects.writes | self.effects.removes
+        born = self.effects.creates
+        for name in sorted(named - born, key=str):
+            if (
+                not self.catalog.owners(name)
+                and not self.catalog.dialect.is_system(name)
+                and "*" not in name.table
+            ):
+                hint = f"Nothing in the scope of {self.catalog.connection} holds it. See --database and --schema."
+                yield Reason.UNKNOWN_TABLE, str(name), hint
