@@ -26,10 +26,12 @@ from lineage_assets.store.formats import FORMAT_VERSION
 
 FILL = """
     CREATE TEMP MACRO id(n) AS (hash(n) >> 1)::BIGINT;
-    CREATE TEMP MACRO column_name(n, c) AS ['order', 'customer', 'amount', 'event'][1 + c % 4] || '_' || (n % 500 * 20 + c);
+    CREATE TEMP MACRO column_name(n, c) AS
+        ['order', 'customer', 'amount', 'event'][1 + c % 4] || '_' || (n % 500 * 20 + c);
     INSERT INTO publication VALUES ({version}, '2026-01-31', '{{"max_edge_age_days": null}}');
     INSERT INTO connections BY NAME
-        SELECT 'c' || n AS name, 'bigquery' AS connector, 'bigquery' AS dialect, ['all'] AS owners, ['c0'] AS scope,
+        SELECT 'c' || n AS name, 'bigquery' AS connector, 'bigquery' AS dialect, ['all'] AS owners,
+               ['c0'] AS scope,
                1 AS executions
         FROM range(10) t(n);
     INSERT INTO nodes BY NAME
@@ -38,22 +40,27 @@ FILL = """
                false AS definition_only
         FROM range({tables}) t(n) ORDER BY id;
     INSERT INTO node_columns
-        SELECT id(n), c, column_name(n, c), 'STRING', NULL, [] FROM range({tables}) t(n), range(20) u(c) ORDER BY 1, 2;
+        SELECT id(n), c, column_name(n, c), 'STRING', NULL, [] FROM range({tables}) t(n),
+               range(20) u(c) ORDER BY 1, 2;
     CREATE TEMP TABLE parents AS
         SELECT n, side, CASE WHEN side = 0 AND n < {width} + {children} THEN 1
-                             ELSE (n // {width} - 1) * {width} + hash(n, side) % ({width} // 2) * 2 END::BIGINT AS parent
+                             ELSE (n // {width} - 1) * {width} + hash(n, side) % ({width} // 2) * 2
+                        END::BIGINT AS parent
         FROM range({width}, {tables}) t(n), range(2) u(side);
     INSERT INTO all_processes BY NAME
-        SELECT id(n) AS id, 'c' || n % 10 AS origin, 'query' AS kind, false AS partial, 1 AS runs, ['etl'] AS users,
+        SELECT id(n) AS id, 'c' || n % 10 AS origin, 'query' AS kind, false AS partial, 1 AS runs,
+               ['etl'] AS users,
                TIMESTAMP '2026-01-30' AS first_seen, TIMESTAMP '2026-01-30' AS last_seen
         FROM range({width}, {tables}) t(n);
     INSERT INTO process_days SELECT id, first_seen::DATE, 1, first_seen, NULL, last_seen FROM all_processes;
     INSERT INTO all_table_flows BY NAME
         SELECT DISTINCT id(n) AS process, id(parent) AS source, id(n) AS target, 'query' AS kind,
-               'scope' AS source_rule, 'origin' AS target_rule, true AS resolved, false AS ambiguous, false AS partial
+               'scope' AS source_rule, 'origin' AS target_rule, true AS resolved, false AS ambiguous,
+                   false AS partial
         FROM parents ORDER BY source;
     INSERT INTO all_column_flows BY NAME
-        SELECT id(n) AS process, id(parent) AS source, column_name(parent, c) AS source_column, id(n) AS target,
+        SELECT id(n) AS process, id(parent) AS source, column_name(parent, c) AS source_column,
+               id(n) AS target,
                if(c < 20, column_name(n, c), NULL) AS target_column, 'identity' AS role, true AS resolved,
                true AS current
         FROM parents, range(20) u(c) WHERE c % 2 = side OR c < 3 ORDER BY source;

@@ -53,7 +53,8 @@ def _fine_grained(upstreams: list[str], downstream: str, operation: str) -> list
 
 def _entity(dataset: Dataset) -> str:
     name, platform, instance = map(_quoted, (_encoded(dataset.name), dataset.platform, dataset.connection))
-    return f"{{name: {name}, type: dataset, env: {_ENVIRONMENT}, platform: {platform}, platform_instance: {instance}}}"
+    place = f"env: {_ENVIRONMENT}, platform: {platform}, platform_instance: {instance}"
+    return f"{{name: {name}, type: dataset, {place}}}"
 
 
 def _field(dataset: Dataset, column: str) -> str:

@@ -6,7 +6,7 @@ from lineage_assets.exports.selection import Selection
 
 _DATASETS = """
     SELECT id, connection, concat_ws('.', "database", "schema", e.name) AS dotted,
-           CASE WHEN kind = 'exposure' THEN 'dbt' WHEN connector = 'generic' THEN dialect ELSE connector END AS platform,
+           if(kind = 'exposure', 'dbt', if(connector = 'generic', dialect, connector)) AS platform,
            namespace, count(*) OVER (PARTITION BY platform, namespace, dotted) > 1
     FROM ends e JOIN connections c ON c.name = connection WHERE id IN (SELECT id FROM owned_nodes)"""
 

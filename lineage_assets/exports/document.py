@@ -23,10 +23,12 @@ _PROCESSES = f"""
     SELECT json_object('id', printf('%016x', id), 'owners', list_sort(owners), 'origin', origin, 'kind', kind,
                        'first_seen', {_TIME.format("first_seen")}, 'last_seen', {_TIME.format("last_seen")},
                        'runs', if(kind = 'query', runs, 0))
-    FROM processes WHERE id IN (SELECT process FROM chosen_tables WHERE resolved) ORDER BY printf('%016x', id)"""
+    FROM processes WHERE id IN (SELECT process FROM chosen_tables WHERE resolved)
+    ORDER BY printf('%016x', id)"""
 # Each table's text is made once, and left open for the column.
 _COLUMNS = f"""
-    WITH opened AS MATERIALIZED (SELECT id, place, rtrim({_SOURCE}::VARCHAR, '}}') || ',"column":' AS text FROM ends s)
+    WITH opened AS MATERIALIZED (SELECT id, place,
+        rtrim({_SOURCE}::VARCHAR, '}}') || ',"column":' AS text FROM ends s)
     SELECT concat('{{"source":', s.text, to_json(source_column), '}},"target":', t.text,
                   coalesce(to_json(target_column)::VARCHAR, 'null'),
                   '}},"type":"', if(target_column IS NULL, 'indirect', 'direct'), '"}}')

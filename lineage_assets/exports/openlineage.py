@@ -38,10 +38,12 @@ _TRANSFORMATIONS = {
 }
 _WRITES = """
     WITH uses AS (
-        SELECT process, target, list(DISTINCT (target_column, source, source_column, role, expression)) AS uses
+        SELECT process, target, list(DISTINCT (target_column, source, source_column, role,
+               expression)) AS uses
         FROM chosen_columns WHERE resolved GROUP BY ALL)
     SELECT process, target, sources, uses, p.origin, p.last_seen, s.text, c.dialect
-    FROM (SELECT process, target, list(DISTINCT source) AS sources FROM chosen_tables WHERE resolved GROUP BY ALL)
+    FROM (SELECT process, target, list(DISTINCT source) AS sources FROM chosen_tables
+        WHERE resolved GROUP BY ALL)
     LEFT JOIN uses USING (process, target) JOIN ends e ON e.id = target
     LEFT JOIN processes p ON p.id = process LEFT JOIN statements s ON s.id = p.statement
     LEFT JOIN connections c ON c.name = p.origin

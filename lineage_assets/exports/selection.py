@@ -21,7 +21,8 @@ _AROUND = """
     CREATE TEMP VIEW chosen_tables AS FROM table_edges SEMI JOIN picked USING (source, target);
     CREATE TEMP VIEW chosen_columns AS FROM column_edges e SEMI JOIN picked p
         ON p.source = e.source AND p.target = e.target {same_columns};
-    CREATE TEMP VIEW chosen_problems AS FROM open_problems WHERE process IN (SELECT process FROM chosen_tables)"""
+    CREATE TEMP VIEW chosen_problems AS FROM open_problems
+    WHERE process IN (SELECT process FROM chosen_tables)"""
 _SAME_COLUMNS = (
     "AND p.source_column = e.source_column AND p.target_column IS NOT DISTINCT FROM e.target_column"
 )

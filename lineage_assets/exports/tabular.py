@@ -9,7 +9,8 @@ from lineage_assets.graph.overlay import MANUAL
 from lineage_assets.store.database import literal
 
 _MARKS = f"""
-    array_to_string(list_sort(list(DISTINCT if(process = {MANUAL}, 'manual', coalesce(e.kind, p.kind)))), ' ') AS kinds,
+    array_to_string(list_sort(list(DISTINCT if(process = {MANUAL}, 'manual', coalesce(e.kind, p.kind)))),
+        ' ') AS kinds,
     array_to_string(list_sort(list_distinct(flatten(list(p.owners)))), ' ') AS owners,
     coalesce(bool_or(ambiguous), false) AS ambiguous, coalesce(bool_or(e.partial), false) AS partial"""
 _ROWS = f"""
@@ -19,7 +20,8 @@ _ROWS = f"""
            s.name AS source_table, source_column,
            t.connection AS target_connection, t."database" AS target_database, t."schema" AS target_schema,
            t.name AS target_table, target_column,
-           kinds, owners, s.connection IS NOT NULL AND t.connection IS NOT NULL AS resolved, ambiguous, partial
+           kinds, owners, s.connection IS NOT NULL AND t.connection IS NOT NULL AS resolved, ambiguous,
+               partial
     FROM (
         SELECT source, NULL AS source_column, target, NULL AS target_column, {_MARKS}
         FROM chosen_tables e LEFT JOIN processes p ON p.id = process GROUP BY source, target

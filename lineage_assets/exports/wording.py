@@ -31,5 +31,5 @@ def verdict(review: Review) -> str:
         parts = [count(len(found), noun) for found, noun in ((tables, "table"), (queries, "query")) if found]
         return f"In {review.connection}, this script breaks {' and '.join(parts)}."
     if not review.complete:
-        return f"This script could not be read in full as SQL of {review.connection}, so its impact is not known."
+        return f"In {review.connection}, this script could not be read in full: its impact is not known."
     return f"In {review.connection}, this script breaks nothing that is known."

@@ -87,7 +87,8 @@ class _Pair:
 
     def retired(self) -> Iterator[Absence]:
         query = """
-            SELECT retired, max(last_seen) FROM retired_table_flows f LEFT JOIN all_processes p ON p.id = process
+            SELECT retired, max(last_seen) FROM retired_table_flows f
+            LEFT JOIN all_processes p ON p.id = process
             WHERE source = $source AND target = $target AND ($read::VARCHAR IS NULL OR process IN (
                 SELECT process FROM all_column_flows WHERE source = $source AND source_column = $read
                 AND target = $target AND ($written::VARCHAR IS NULL OR target_column = $written)))
@@ -112,7 +113,7 @@ class _Pair:
                     "other_columns", f"{source.end} feeds other columns of that table: {', '.join(fed)}."
                 )
             if any(link.type == "indirect" for link in last):
-                detail = f"{source.end} filters, joins or groups the rows of {target.node.name}, but gives no value."
+                detail = f"{source.end} only filters, joins or groups the rows of {target.node.name}."
                 yield Absence("indirect", detail)
         elif shortest_path(self.snapshot, whole_source, whole_target):
             column = source.end if source.column is not None else target.end
@@ -152,7 +153,8 @@ class _Pair:
             FROM problems x JOIN processes p ON p.id = x.process LEFT JOIN statements s ON s.id = p.statement
             WHERE x.node IS NULL AND (
                 x.process IN (SELECT process FROM table_edges WHERE target = $target AND partial)
-                OR list_contains($unread, reason) AND contains(lower(concat(text, p.destination, p.name)), $written)
+                OR list_contains($unread, reason)
+                    AND contains(lower(concat(text, p.destination, p.name)), $written)
                    AND (text IS NULL OR contains(lower(text), $read) OR reason = 'truncated_text'))
             GROUP BY ALL ORDER BY ALL LIMIT {_SHOWN}"""
         names = {"read": self.source.node.table.lower(), "written": self.target.node.table.lower()}
@@ -165,10 +167,10 @@ class _Pair:
             )
 
     def never_seen(self) -> Iterator[Absence]:
-        detail = f"No statement or definition that was read moves data from {self.source.end} to {self.target.end}."
+        detail = f"Nothing that was read moves data from {self.source.end} to {self.target.end}."
         query = "SELECT statements - statements_parsed FROM connections WHERE name = $name"
         if unread := sum(filter(None, self.snapshot.values(query, name=self.target.node.connection))):
-            detail += f" {unread:,} of {self.target.node.connection} could not be read: see `lineage-assets problems`."
+            detail += f" Unread statements of that connection: {unread:,}. See `lineage-assets problems`."
         yield Absence("never_seen", detail)
 
     def unlooked(self) -> Iterator[Absence]:

@@ -62,7 +62,8 @@ def edges_among(snapshot: Snapshot, tables: Collection[str], columns: bool) -> l
     ids = [found[0].id for found in snapshot.finder.candidates([End(t) for t in tables]) if len(found) == 1]
     ends = "source, source_column, target, target_column" if columns else "source, NULL, target, NULL"
     query = f"""SELECT DISTINCT {ends} FROM {"column_edges" if columns else "table_edges"}
-                WHERE source IN (SELECT unnest($ids::BIGINT[])) AND target IN (SELECT unnest($ids::BIGINT[]))"""
+                WHERE source IN (SELECT unnest($ids::BIGINT[]))
+                    AND target IN (SELECT unnest($ids::BIGINT[]))"""
     return describe(snapshot, dict.fromkeys(map(Link._make, snapshot.rows(query, ids=ids)), 1))
 
 

@@ -19,13 +19,13 @@ _ROUTINES = """
     SELECT "database", "schema", name, text FROM processes p JOIN statements s ON s.id = p.statement
     WHERE kind = 'procedure' AND list_contains($scope, origin) AND ends_with(lower(name), lower($name))
     ORDER BY origin <> $origin, origin"""
-_ONLY_PLACE = """
-    SELECT if(count(DISTINCT "database") = 1, min("database"), NULL), if(count(DISTINCT "schema") = 1, min("schema"), NULL)
+_USUAL_PLACE = """
+    SELECT mode("database" ORDER BY "database"), if(count(DISTINCT "schema") = 1, min("schema"), NULL)
     FROM owned_nodes WHERE connection = $name AND kind <> 'exposure'"""
 
 
 class PublishedCatalog:
-    """Short names are completed by `defaults`, else by the connection's only database and schema."""
+    """Short names are completed by `defaults`, else by the connection's main database and only schema."""
 
     def __init__(self, snapshot: Snapshot, connection: str, defaults: Defaults) -> None:
         snapshot.check_connections([connection])
@@ -33,7 +33,7 @@ class PublishedCatalog:
         query = "SELECT dialect, scope FROM connections WHERE name = $name"
         [(dialect, self._scope)] = snapshot.rows(query, name=connection)
         self.dialect = get_dialect(dialect)
-        [(database, schema)] = snapshot.rows(_ONLY_PLACE, name=connection)
+        [(database, schema)] = snapshot.rows(_USUAL_PLACE, name=connection)
         given = [part and self.dialect.split_name(part)[-1] for part in (defaults.database, defaults.schema)]
         self.defaults = Defaults(given[0] or database, given[1] or schema)
         self.owners = cache(self._owners)

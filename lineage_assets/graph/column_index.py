@@ -21,8 +21,8 @@ class ColumnIndex:
     def __init__(self, snapshot: Snapshot, near: str, far: str) -> None:
         import pyarrow as pa
 
-        edges = snapshot.arrow(f"""SELECT {near}, coalesce({near}_column, ''), {far}, coalesce({far}_column, '')
-                                   FROM column_edges ORDER BY {near}""")
+        ends = f"{near}, coalesce({near}_column, ''), {far}, coalesce({far}_column, '')"
+        edges = snapshot.arrow(f"SELECT {ends} FROM column_edges ORDER BY {near}")
         names = pa.concat_arrays([*edges[1].chunks, *edges[3].chunks]).dictionary_encode()
         codes = _numbers(names.indices.cast(pa.int64()))
         self._names: list[str | None] = [name or None for name in names.dictionary.to_pylist()]

@@ -15,7 +15,7 @@ from lineage_assets.model.errors import ConfigError, StoreError
 DEFAULT_NAME = "lineage-edits.yaml"
 _SECTIONS: dict[str, Literal["add", "hide"]] = {"added": "add", "hidden": "hide"}
 _KEYS = ("source", "source_column", "target", "target_column", "note")
-_HEADER = "# Lineage edited by hand. `lineage-assets edge` and the explorer rewrite this file: use `note`, not comments.\n"
+_HEADER = "# Lineage edited by hand. Each edit rewrites this file, so use `note` and not comments.\n"
 _LOCK_SECONDS = 30
 
 

@@ -51,7 +51,8 @@ def _evidence(snapshot: Snapshot, link: Link, edge: Edge) -> Evidence:
 
 def _uses(snapshot: Snapshot, link: Link) -> dict[int, list[ColumnUse]]:
     query = f"""
-        SELECT DISTINCT process, source_column, target_column, role, coalesce(field_path, ''), coalesce(expression, '')
+        SELECT DISTINCT process, source_column, target_column, role, coalesce(field_path, ''),
+               coalesce(expression, '')
         FROM column_edges WHERE {_PAIR} AND ($read::VARCHAR IS NULL
             OR source_column = $read AND target_column IS NOT DISTINCT FROM $written::VARCHAR)
         ORDER BY target_column NULLS LAST, 2, 4, 5, 6"""

@@ -1,4 +1,4 @@
-"""Finds the table or column that a typed name means. Leading parts may be left out, and case need not match."""
+"""Finds the table or column that a name means. Leading parts may be left out, and case need not match."""
 
 from __future__ import annotations
 
@@ -179,7 +179,8 @@ class Finder:
                                    jaro_winkler_similarity(lower(name), $other) - 0.02) AS likeness
                 FROM owned_nodes
             ) WHERE likeness > 0.82
-            ORDER BY levenshtein(right(lower(concat_ws('.', "database", "schema", name)), length($text)), $text)
+            ORDER BY levenshtein(right(lower(concat_ws('.', "database", "schema", name)), length($text)),
+                $text)
                      - 20 * likeness, 1, 2, 3, 4 LIMIT 5"""
         rows = self._snapshot.rows(query, last=parts[-1], other=parts[-2:][0], text=".".join(parts))
         return [full_name(*row) for row in rows]
@@ -202,7 +203,7 @@ def _best(matches: list[tuple[_Reading, Found, _Match]], columns: dict[int, list
         wanted = reading.column
         names = [None] if wanted is None else [c for c in columns[table.id] if c.lower() == wanted.lower()]
         for name in names:
-            # An owned table wins over the same name where it stayed unresolved, and that over one that is gone.
+            # An owned table wins over its unresolved namesake, and that over one that is gone.
             rank = match.shortened, table.state, match.rejoined, match.other_case, name != wanted
             ranked[rank].add(table._replace(column=name))
     return sorted(ranked[min(ranked)], key=lambda found: str(found.end)) if ranked else []

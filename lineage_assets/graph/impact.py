@@ -10,13 +10,15 @@ from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Link, Point, Route, steps
 
 _NAMING = """
-    SELECT process FROM reads WHERE node = $node AND ($column::VARCHAR IS NULL OR list_contains(columns, $column))"""
+    SELECT process FROM reads WHERE node = $node
+           AND ($column::VARCHAR IS NULL OR list_contains(columns, $column))"""
 _READ_ONLY = f"""
     SELECT id FROM processes WHERE kind = 'query' AND id IN ({_NAMING})
     AND id NOT IN (SELECT process FROM all_table_flows)"""
 _USERS = f"""
     SELECT DISTINCT unnest(users) FROM processes WHERE id IN (SELECT unnest($readers::BIGINT[]))
-    OR id IN (SELECT process FROM table_edges WHERE source = $node AND list_contains($broken::BIGINT[], target)
+    OR id IN (SELECT process FROM table_edges WHERE source = $node
+        AND list_contains($broken::BIGINT[], target)
               AND ($column::VARCHAR IS NULL OR process IN ({_NAMING})))"""
 _PARTIAL = "FROM table_edges WHERE partial AND source IN (SELECT unnest($tables)) LIMIT 1"
 
@@ -37,9 +39,11 @@ def impact_on(
     nearest = {table for (table, _), (_, depth) in reached.items() if depth == 1}
     broken = _broken(snapshot, nearest) if drops else set()
     if subject.column is not None:
-        # Once a table's rows change, or a view fails, all of its readers are touched, whatever columns they take.
+        # Once a table's rows change, or a view fails, its readers are touched whatever columns they take.
         views = _views(snapshot, broken)
-        whole = {(t, None): d for (t, c), (_, d) in reversed(reached.items()) if c is None or t in views}
+        whole: dict[Point, int] = {
+            (t, None): d for (t, c), (_, d) in reversed(reached.items()) if c is None or t in views
+        }
         listed = {subject.id, *(table for table, _ in reached)}
         reached |= {point: how for point, how in _spread(snapshot, whole).items() if point[0] not in listed}
     names = {"node": subject.id, "column": subject.column}

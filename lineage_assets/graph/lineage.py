@@ -181,7 +181,7 @@ class Lineage:
         return browse.neighbours(self.snapshot(), table, direction, offset, limit)
 
     def edges_among(self, tables: Collection[str], *, columns: bool = False) -> list[Edge]:
-        """The table edges, or the column edges, whose ends are both among these. Unknown names are skipped."""
+        """The table or column edges whose ends are both among these. Unknown names are skipped."""
         return browse.edges_among(self.snapshot(), tables, columns)
 
     def crossing(self, source: str | None, target: str | None, *, limit: int = 200) -> list[Edge]:

@@ -13,11 +13,13 @@ _BITS = f"""(1 << (list_position({list(KINDS)}, kind) - 1))
             + if(ambiguous, {_AMBIGUOUS}, 0) + if(partial, {_PARTIAL}, 0)"""
 _OF_PAIRS = f"""
     SELECT source, target, bit_or({_BITS}), bit_and({_BITS}) FROM table_edges
-    WHERE source IN (SELECT unnest($sources)) AND target IN (SELECT unnest($targets)) GROUP BY source, target"""
+    WHERE source IN (SELECT unnest($sources)) AND target IN (SELECT unnest($targets)) GROUP BY source,
+        target"""
 # A flow between two columns of one table has no table edge, so its kind is that of its process.
 _OF_COLUMNS = f"""
     SELECT source, source_column, target, target_column, bit_or({_BITS}) FROM (
-        SELECT source, source_column, target, target_column, ambiguous, coalesce(t.partial, p.partial) AS partial,
+        SELECT source, source_column, target, target_column, ambiguous,
+               coalesce(t.partial, p.partial) AS partial,
                if(process = {MANUAL}, 'manual', coalesce(t.kind, p.kind)) AS kind
         FROM column_edges SEMI JOIN (SELECT unnest($sources) AS source, unnest($targets) AS target)
             USING (source, target)

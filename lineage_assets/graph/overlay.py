@@ -45,7 +45,8 @@ _HIDDEN_COLUMNS = """
     ON c.source = f.source AND c.target = f.target AND c.source_column = f.source_column
        AND c.target_column IS NOT DISTINCT FROM f.target_column"""
 _ADDED_TABLES = f"""
-    UNION ALL SELECT DISTINCT {MANUAL}, source, target, 'manual', 'manual', 'manual', true, false, false, NULL, NULL
+    UNION ALL SELECT DISTINCT {MANUAL}, source, target, 'manual', 'manual', 'manual', true, false, false,
+        NULL, NULL
     FROM manual_edits WHERE action = 'add' AND source <> target"""
 _ADDED_COLUMNS = f"""
     UNION ALL SELECT {MANUAL}, source, source_column, target, target_column, 'manual', '', '', true

@@ -12,8 +12,10 @@ _COVERAGE = """
               FROM owned_nodes LEFT JOIN linked USING (id) WHERE kind <> 'exposure' GROUP BY ALL),
     troubled AS (SELECT connection AS name, count(DISTINCT (reason, reference)) AS problems
                  FROM open_problems GROUP BY ALL)
-    SELECT name, connector, dialect, owners, tables, with_lineage, statements, statements_parsed, "references",
-           references_resolved, executions, problems, crawled_at, mined_at, resume_point, last_error
+    SELECT name, connector, dialect, owners, coalesce(tables, 0), coalesce(with_lineage, 0),
+           statements, statements_parsed, "references", references_resolved, executions,
+               coalesce(problems, 0),
+           crawled_at, mined_at, resume_point, last_error
     FROM connections LEFT JOIN owned USING (name) LEFT JOIN troubled USING (name) ORDER BY name"""
 _PAIRS = """
     SELECT DISTINCT source, target, s.connection AS source_connection, t.connection AS target_connection
@@ -43,10 +45,7 @@ def crossing(snapshot: Snapshot, source: str | None, target: str | None, limit: 
 
 
 def _coverage(snapshot: Snapshot) -> list[Coverage]:
-    return [
-        Coverage(row[0], row[1], row[2], tuple(row[3]), *[count or 0 for count in row[4:12]], *row[12:])
-        for row in snapshot.rows(_COVERAGE)
-    ]
+    return [Coverage(row[0], row[1], row[2], tuple(row[3]), *row[4:]) for row in snapshot.rows(_COVERAGE)]
 
 
 def _overview(snapshot: Snapshot) -> Overview:

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from lineage_assets.graph.overview import coverage
 from lineage_assets.graph.processes import process_id
 from lineage_assets.graph.results import Mend, Problem, Problems
@@ -40,16 +42,20 @@ _OUTSIDE = f"""
 _UNKNOWN = f"""
     WITH missing AS (
         SELECT coalesce("database", "schema") AS place, "schema", process, node
-        FROM (FROM open_problems WHERE {_FILTER} AND reason = '{Reason.UNKNOWN_TABLE}') JOIN nodes ON id = node),
+        FROM (FROM open_problems WHERE {_FILTER} AND reason = '{Reason.UNKNOWN_TABLE}')
+        JOIN nodes ON id = node),
     held AS (
-        SELECT lower(coalesce("database", "schema")) AS place, list(DISTINCT connection ORDER BY connection) AS holders,
+        SELECT lower(coalesce("database", "schema")) AS place,
+               list(DISTINCT connection ORDER BY connection) AS holders,
                list(DISTINCT lower("schema")) AS schemas
         FROM nodes WHERE connection IS NOT NULL AND "until" IS NULL GROUP BY ALL)
     SELECT missing.place, holders, list_contains(schemas, lower("schema")), count(DISTINCT (process, node)),
            count(DISTINCT "schema"), mode("schema" ORDER BY "schema")
-    FROM missing LEFT JOIN held ON held.place = lower(missing.place) WHERE missing.place IS NOT NULL GROUP BY ALL"""
+    FROM missing LEFT JOIN held ON held.place = lower(missing.place)
+    WHERE missing.place IS NOT NULL GROUP BY ALL"""
 _WAITING = f"""
-    SELECT connection, count(*) FROM open_problems WHERE {_FILTER} AND reason = '{Reason.NOT_CRAWLED}' GROUP BY ALL"""
+    SELECT connection, count(*) FROM open_problems WHERE {_FILTER}
+           AND reason = '{Reason.NOT_CRAWLED}' GROUP BY ALL"""
 
 
 def report(snapshot: Snapshot, connection: str | None, reason: str | None, limit: int | None) -> Problems:
@@ -71,7 +77,9 @@ def of_processes(snapshot: Snapshot, ids: Collection[int]) -> list[Problem]:
 
 def _ranked(snapshot: Snapshot, condition: str, **values: object) -> list[Problem]:
     rows = snapshot.rows(_RANKED.format(condition=condition), blinding=_BLINDING, **values)
-    return [Problem(*row[:7], tuple(map(process_id, row[7] or ()))) for row in rows]
+    return [
+        replace(Problem(*row), processes=tuple(map(process_id, examples or ()))) for *row, examples in rows
+    ]
 
 
 def _mends(snapshot: Snapshot, chosen: dict[str, str | None]) -> list[Mend]:
@@ -93,7 +101,7 @@ def _mends(snapshot: Snapshot, chosen: dict[str, str | None]) -> list[Mend]:
 
 
 def _widen(snapshot: Snapshot, origin: str, owners: list[str], owner: str) -> str:
-    connectors = dict(snapshot.rows("SELECT name, connector FROM connections"))
+    connectors: dict[str, str] = dict(snapshot.rows("SELECT name, connector FROM connections"))
     in_workflow = owners != [origin]
     if connectors[origin] == connectors[owner]:
         if in_workflow:

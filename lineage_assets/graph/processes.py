@@ -7,7 +7,8 @@ from lineage_assets.graph.snapshot import Snapshot
 
 _PROCESSES = """
     SELECT p.id, kind, name, origin, owners, first_seen, last_seen, runs, users, partial, s.text
-    FROM (FROM processes WHERE id IN (SELECT unnest($ids::BIGINT[]))) p LEFT JOIN statements s ON s.id = p.statement
+    FROM (FROM processes WHERE id IN (SELECT unnest($ids::BIGINT[]))) p
+    LEFT JOIN statements s ON s.id = p.statement
     ORDER BY kind = 'query', last_seen DESC NULLS LAST, p.id LIMIT $limit"""
 
 

@@ -96,8 +96,8 @@ class _Script:
             ]
             yield from (self._drop(table, column) for column in lost)
             if table in self.rebuilt or not lost:
-                action = "redefine" if table in self.rebuilt else "write"
-                yield Change(action, impact_on(self.snapshot, self._found(table, None), drops=False), False)
+                impact = impact_on(self.snapshot, self._found(table, None), drops=False)
+                yield Change("redefine" if table in self.rebuilt else "write", impact, breaks=False)
 
     def _drop(self, table: int, column: str | None) -> Change:
         impact = impact_on(self.snapshot, self._found(table, column), spared=self._spared(table, column))
@@ -129,5 +129,5 @@ class _Script:
                 and not self.catalog.dialect.is_system(name)
                 and "*" not in name.table
             ):
-                hint = f"Nothing in the scope of {self.catalog.connection} holds it. See --database and --schema."
+                hint = "No connection in scope holds it. --database and --schema complete short names."
                 yield Reason.UNKNOWN_TABLE, str(name), hint

@@ -18,7 +18,7 @@ _INDEX = """
     LEFT JOIN (SELECT id, count(*) AS edges FROM (SELECT unnest([source, target]) AS id FROM table_edges)
                GROUP BY id) USING (id);
     CREATE TEMP TABLE search_columns AS SELECT DISTINCT name, lower(name) AS bare FROM node_columns"""
-_RANK = "CASE WHEN bare = $word THEN 0 WHEN starts_with(bare, $word) THEN 1 WHEN contains(bare, $word) THEN 2 ELSE 3 END"
+_RANK = "3 - contains(bare, $word)::INT - starts_with(bare, $word)::INT - (bare = $word)::INT"
 
 
 def search(snapshot: Snapshot, text: str, limit: int, connection: str | None) -> list[Hit]:

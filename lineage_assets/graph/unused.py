@@ -13,7 +13,7 @@ _LAST_READS = """
         SELECT DISTINCT process, source, target FROM table_edges
         WHERE kind IN ('view', 'dbt') AND target IN (SELECT id FROM owned_nodes WHERE kind = 'view')),
     timed AS (
-        SELECT id AS process, CASE WHEN kind = 'query' THEN coalesce(last_seen, 'infinity') ELSE 'infinity' END AS seen
+        SELECT id AS process, coalesce(if(kind = 'query', last_seen, NULL), 'infinity') AS seen
         FROM processes WHERE id NOT IN (SELECT process FROM defined)),
     untimed AS (
         SELECT process, source, target FROM table_edges WHERE kind <> 'query' AND kind <> 'procedure'
@@ -34,13 +34,15 @@ _COLUMNS = f"""{_LAST_READS},
     column_reads AS (
         SELECT node, name, max(seen) AS seen FROM (
             SELECT node, unnest(columns) AS name, seen FROM reads JOIN runs USING (process)
-            UNION ALL SELECT source, source_column, 'infinity' FROM column_edges SEMI JOIN untimed USING (process))
+            UNION ALL SELECT source, source_column, 'infinity' FROM column_edges
+            SEMI JOIN untimed USING (process))
         GROUP BY ALL),
     opaque AS (
         SELECT source FROM untimed ANTI JOIN column_edges USING (process, source, target)
         UNION SELECT node FROM reads JOIN runs USING (process) JOIN processes ON id = process
               WHERE partial AND seen >= $since)
-    SELECT node, name, c.seen FROM node_columns JOIN judged j USING (node) LEFT JOIN column_reads c USING (node, name)
+    SELECT node, name, c.seen FROM node_columns JOIN judged j USING (node)
+    LEFT JOIN column_reads c USING (node, name)
     WHERE j.seen >= $since AND (c.seen IS NULL OR c.seen < $since) AND node NOT IN (FROM opaque)"""
 
 
@@ -56,7 +58,9 @@ def unused(snapshot: Snapshot, days: int, columns: bool, connection: str | None)
         raise UsageError(f"Cannot look back {days} days. Give a number from 1.")
     until = last_day(snapshot)
     since = until - timedelta(min(days, until.toordinal()) - 1) if until else None
-    mined = dict(snapshot.rows("SELECT name, coalesce(executions, 0) > 0 FROM connections ORDER BY name"))
+    mined: dict[str, bool] = dict(
+        snapshot.rows("SELECT name, coalesce(executions, 0) > 0 FROM connections ORDER BY name")
+    )
     chosen = [name for name in mined if connection in (None, name)]
     values = {"since": since or date.max, "connections": [name for name in chosen if mined[name]]}
     rows = snapshot.rows(_TABLES, **values) + (snapshot.rows(_COLUMNS, **values) if columns else [])
