@@ -2,23 +2,20 @@
 
 import sys
 import traceback
-from contextlib import closing, contextmanager
 from datetime import timedelta
 from importlib import import_module
-from pathlib import Path
 
 import polars as pl
 import pytest
 
-from lineage_assets.config.loading import build_config
 from lineage_assets.config.settings import CONNECTORS
 from lineage_assets.connectors.live.history import OWN_MARK
 from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Window
-from lineage_assets.connectors.registry import open_warehouse
 from lineage_assets.model.errors import SourceError, TransientSourceError
 from lineage_assets_tests.connectors.contract.stage import SECRET, WRONG_SECRET
+from lineage_assets_tests.connectors.live import sources
 
-SLOW = {"postgres", "mysql", "clickhouse", "redshift", "bigquery", "snowflake"}
+SLOW = {"postgres", "mysql", "clickhouse", "redshift", "bigquery", "snowflake", "athena"}
 
 
 def _case(connector):
@@ -41,18 +38,12 @@ def stage(request, staged):
     return staged
 
 
-@contextmanager
 def opened(stage, **options):
-    document = {"start_date": "2020-01-01", "connections": {"staged": stage.options | options}}
-    settings = build_config(document, Path.cwd()).connections["staged"]
-    with closing(open_warehouse(settings)) as warehouse:
-        yield warehouse
+    return sources.opened(stage.options | options)
 
 
 def mined(stage, window=None, **options):
-    with opened(stage, **options) as warehouse:
-        frames = [batch.rows for batch in warehouse.history(window or stage.window)]
-    return pl.concat([HISTORY_SCHEMA.to_frame(), *frames])
+    return sources.mined(stage.options | options, window or stage.window)[0]
 
 
 def having(rows, pattern):
