@@ -63,6 +63,8 @@ class Flow:
     """Every lasting table that is read, by plain queries too, with the columns that are used."""
     problems: list[Problem] = field(default_factory=list)
     """Why the result is partial. A table that the catalog lacks is no problem in itself."""
+    shapes: dict[TableName, tuple[str, ...]] = field(default_factory=dict)
+    """By match key, the columns of each table that the script made or altered, where all are known."""
 
 
 class Effects(NamedTuple):

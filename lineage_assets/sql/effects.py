@@ -1,0 +1,89 @@
+"""What a logged statement leaves behind for later ones, read from its outline alone."""
+
+from lineage_assets.model.flow import Effects
+from lineage_assets.model.names import Defaults, TableName
+from lineage_assets.sql import statements as st
+from lineage_assets.sql.binding import Step
+from lineage_assets.sql.dialects import get_dialect
+from lineage_assets.sql.nodes import Create, Name
+
+
+def after_use(defaults: Defaults, use: st.Use) -> Defaults:
+    if use.search_path is not None:
+        path = tuple(schema for schema in use.search_path if schema != "$user")
+        return Defaults(use.database or defaults.database, defaults.schema, path)
+    if use.schema is not None:
+        return Defaults(use.database or defaults.database, use.schema)
+    return Defaults(use.database) if use.database else defaults
+
+
+def new_name(rename: st.Rename, *, keeps_schema: bool) -> Name:
+    """A bare new name stays in the old one's schema, except where it takes the session's."""
+    if keeps_schema and len(rename.new) < len(rename.old):
+        return (*rename.old[: -len(rename.new)], *rename.new)
+    return rename.new
+
+
+class _Ledger:
+    def __init__(self, step: Step) -> None:
+        self.dialect = get_dialect(step.outline.dialect)
+        self.defaults = step.defaults
+        self.reads: set[TableName] = set()
+        self.writes: set[TableName] = set()
+        self.creates: set[TableName] = set()
+        self.temporary: set[TableName] = set()
+        self.removes: set[TableName] = set()
+
+    def full(self, name: Name) -> TableName:
+        return self.dialect.complete(name, self.defaults)
+
+    def create(self, name: TableName, temporary: bool) -> None:
+        self.writes.add(name)
+        self.creates.add(name)
+        self.removes.discard(name)
+        if temporary:
+            self.temporary.add(name)
+
+    def note(self, statement: st.Statement) -> None:
+        match statement:
+            case st.Run() | st.Partial():
+                self.note_run(statement)
+            case st.Function(reads=reads):
+                self.reads.update(map(self.full, reads))
+            case st.Use():
+                self.defaults = after_use(self.defaults, statement)
+            case st.Rename():
+                old = self.full(statement.old)
+                new = new_name(statement, keeps_schema=not self.dialect.renames_into_default)
+                self.reads.add(old)
+                self.removes.add(old)
+                self.create(self.full(new), old in self.temporary)
+            case st.Swap(first, second):
+                self.reads.update((self.full(first), self.full(second)))
+                self.writes.update((self.full(first), self.full(second)))
+            case st.Drop(name):
+                self.removes.add(self.full(name))
+            case st.Empty(name) | st.Reshape(name) | st.Call(into=tuple() as name):
+                self.writes.add(self.full(name))
+
+    def note_run(self, statement: st.Run | st.Partial) -> None:
+        self.reads.update(map(self.full, statement.reads))
+        self.writes.update(map(self.full, statement.writes))
+        if isinstance(statement, st.Run) and isinstance(create := statement.query, Create):
+            self.create(self.full(create.name), create.temporary)
+
+
+def effects(step: Step) -> Effects:
+    ledger = _Ledger(step)
+    for statement in st.flatten(step.outline.statements, definitions=False):
+        ledger.note(statement)
+    if step.destination:
+        ledger.writes.add(step.destination)
+    return Effects(
+        ledger.defaults,
+        frozenset(ledger.reads),
+        frozenset(ledger.writes),
+        frozenset(ledger.creates),
+        frozenset(ledger.temporary),
+        frozenset(ledger.removes),
+    )

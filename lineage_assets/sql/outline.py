@@ -1,0 +1,68 @@
+"""A statement's data flow as the text alone gives it: parsed once, stored, and bound later."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import msgspec
+
+from lineage_assets.model.problems import Problem
+from lineage_assets.sql import nodes
+from lineage_assets.sql.dialects import get_dialect
+from lineage_assets.sql.statements import Drop, Rename, Run, Statement, Swap, Use, flatten
+
+ANALYZER_VERSION = 1
+"""Raise it with every change to the nodes, or to what a text gives: stored outlines are then made again."""
+
+
+class Outline(msgspec.Struct, array_like=True, frozen=True):
+    dialect: str
+    statements: list[Statement]
+    problems: list[Problem]
+    table_names: tuple[str, ...]
+    """The lower-cased last parts of the tables that are read or written. A wildcard keeps its star."""
+    routine_names: tuple[str, ...]
+    """The same for called procedures and unknown functions."""
+
+    @property
+    def shapes_session(self) -> bool:
+        """Whether it sets defaults, leaves a temp table behind, or drops or renames a table."""
+        return any(
+            isinstance(statement, Use | Drop | Rename | Swap)
+            or (
+                isinstance(statement, Run)
+                and isinstance(statement.query, nodes.Create)
+                and statement.query.temporary
+            )
+            for statement in flatten(self.statements, definitions=False)
+        )
+
+    def encode(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @staticmethod
+    def decode(data: bytes) -> Outline:
+        return _decoder().decode(data)
+
+
+@cache
+def _decoder() -> msgspec.msgpack.Decoder[Outline]:
+    return msgspec.msgpack.Decoder(Outline)
+
+
+def outline(text: str, dialect: str, parser: str = "auto", *, keep_text: bool = True) -> Outline:
+    """Read a statement, script or routine. Bad SQL gives problems, never an error.
+
+    Without `keep_text` the SQL of expressions is left out.
+    """
+    from lineage_assets.sql.reading.script import ScriptReader  # readers of stored outlines need no parser
+
+    reader = ScriptReader(get_dialect(dialect), parser, keep_text)
+    statements = reader.read(text)
+    return Outline(
+        reader.dialect.name,
+        statements,
+        list(dict.fromkeys(reader.problems)),
+        tuple(sorted(reader.table_names)),
+        tuple(sorted(reader.routine_names)),
+    )

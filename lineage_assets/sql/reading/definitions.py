@@ -1,0 +1,270 @@
+"""A whole statement: CREATE, ALTER, DROP and their kin, or else a query or a write."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from sqlglot import exp
+
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql import nodes
+from lineage_assets.sql import statements as st
+from lineage_assets.sql.reading import writes
+from lineage_assets.sql.reading.parsing import Unreadable, opening_words, parse
+from lineage_assets.sql.reading.reader import Reader
+
+_TABLE_KINDS = frozenset({"TABLE", "VIEW", "DICTIONARY"})
+_MOVES_DATA = re.compile(
+    r"(?:INSERT|UPDATE|MERGE|REPLACE|UPSERT|WITH|SELECT)\b"
+    r"|(?:CREATE|ALTER)\b[^'(]{0,80}?\b(?:TABLE|VIEW)\b.*\b(?:SELECT|CLONE|COPY(?! GRANTS))\b",
+    re.I | re.S,
+)
+_GENERATED = (exp.AutoIncrementColumnConstraint, exp.ComputedColumnConstraint)
+
+
+def read(reader: Reader, tree: exp.Expr) -> list[st.Statement]:
+    if handler := _HANDLERS.get(type(tree)):
+        return handler(reader, tree)
+    if isinstance(tree, exp.Query):
+        return [_query(reader, tree)]
+    if type(tree) in writes.HANDLERS or isinstance(tree, exp.Values):
+        return [run(reader, reader.query(tree))]
+    if isinstance(tree, exp.Condition | exp.Alias):
+        hint = "This is not a statement. Check the text, and the connection's dialect."
+        raise Unreadable(Reason.PARSE_ERROR, "statement", hint)
+    return []
+
+
+def run(reader: Reader, query: nodes.Query) -> st.Run:
+    return st.Run(query, list(reader.uses.tables), list(reader.writes))
+
+
+def _query(reader: Reader, tree: exp.Expr) -> st.Statement:
+    first = tree
+    while isinstance(first, exp.SetOperation | exp.Subquery):
+        first = first.this
+    into = first.args.get("into")
+    query = reader.query(tree)
+    if into is None or not isinstance(into.this, exp.Table):
+        return run(reader, query)
+    name = reader.table_name(into.this)
+    if name[-1].startswith("@"):
+        return st.Assign([name[-1].lower()], run(reader, query))
+    return _created(reader, nodes.Create(name, query, temporary=bool(into.args.get("temporary"))), tree)
+
+
+def _created(reader: Reader, node: nodes.Create, source: exp.Expr | None) -> st.Run:
+    node.temporary |= node.name[-1].startswith(reader.dialect.temp_prefixes) or (
+        len(node.name) == 2 and node.name[0].lower() in reader.dialect.temp_schemas
+    )
+    if node.query and source and _gives_no_rows(source):
+        node.like, node.query = [node.query], None
+    reader.writes.append(node.name)
+    return run(reader, node)
+
+
+def _gives_no_rows(tree: exp.Expr) -> bool:
+    """WHERE 1 = 0, WHERE FALSE and LIMIT 0 copy only a shape."""
+    tree = tree.unnest()
+    limit, where = tree.args.get("limit"), tree.args.get("where")
+    count = limit and (limit.args.get("expression") or limit.args.get("count"))
+    if count and count.unnest().is_int and count.unnest().name == "0":
+        return True
+    if not where or not isinstance(tree, exp.Select):
+        return False
+    test = where.this.unnest()
+    return any(map(_is_false, test.flatten() if isinstance(test, exp.And) else [test]))
+
+
+def _is_false(test: exp.Expr) -> bool:
+    if isinstance(test, exp.EQ | exp.NEQ) and test.this.is_int and test.expression.is_int:
+        sides = test.this.name, test.expression.name
+        return all(len(side) == 1 for side in sides) and (sides[0] == sides[1]) == isinstance(test, exp.NEQ)
+    return isinstance(test, exp.Boolean) and not test.this
+
+
+def _properties(tree: exp.Expr) -> dict[type, exp.Expr]:
+    found = tree.args.get("properties")
+    return {type(one): one for one in found.expressions} if found else {}
+
+
+def _create(reader: Reader, tree: exp.Create) -> list[st.Statement]:
+    kind = tree.text("kind").upper()
+    if kind == "FUNCTION":
+        return [_function(reader, tree)]
+    if kind == "PROCEDURE":
+        raise Unreadable(
+            Reason.UNSUPPORTED, "CREATE PROCEDURE", "The body of this procedure is not understood."
+        )
+    if kind not in _TABLE_KINDS:
+        return []
+    properties, source = _properties(tree), tree.expression
+    if to := properties.get(exp.ToTableProperty):
+        found, _ = writes.target(reader, to.this)
+        return [run(reader, nodes.Insert(found, reader.query(source), by_name=True))]
+    found, _ = writes.target(reader, tree.this)
+    reader.writes.clear()
+    if not isinstance(found.query, nodes.Table):
+        return []
+    node = nodes.Create(found.query.name, if_absent=bool(tree.args.get("exists")))
+    node.temporary = exp.TemporaryProperty in properties or exp.VolatileProperty in properties
+    _declare(reader, node, tree.this, properties)
+    _fill(reader, node, tree, properties)
+    return [_created(reader, node, source if kind == "TABLE" else None)]
+
+
+def _declare(reader: Reader, node: nodes.Create, schema: exp.Expr, properties: dict[type, exp.Expr]) -> None:
+    parts = list(schema.expressions) if isinstance(schema, exp.Schema) else []
+    if parts and (partitioned := properties.get(exp.PartitionedByProperty)):
+        parts += [part for part in partitioned.this.expressions if isinstance(part, exp.ColumnDef)]
+    for part in (*parts, properties.get(exp.LikeProperty)):
+        if isinstance(part, exp.LikeProperty):
+            node.like = [*node.like, reader.table(reader.table_name(part.this))]
+        elif isinstance(part, exp.ColumnDef | exp.Identifier | exp.Column):
+            name = reader.word(part)
+            node.columns.append(name)
+            for constraint in (one.args.get("kind") for one in part.args.get("constraints") or ()):
+                if isinstance(constraint, _GENERATED):
+                    node.generated.append(name)
+                if isinstance(constraint, exp.ComputedColumnConstraint):
+                    node.computed.append(nodes.Item(name, reader.value(constraint.this)))
+
+
+def _fill(reader: Reader, node: nodes.Create, tree: exp.Create, properties: dict[type, exp.Expr]) -> None:
+    source, with_data = tree.expression, properties.get(exp.WithDataProperty)
+    if clone := tree.args.get("clone"):
+        node.query = reader.query(clone.this)
+    elif isinstance(source, exp.Table) and reader.dialect.create_appends_query:
+        node.like = [reader.query(source)]
+    elif source is not None:
+        node.query = reader.query(source)
+        node.by_name = reader.dialect.create_appends_query and tree.text("kind").upper() == "TABLE"
+        if with_data and with_data.args.get("no") and exp.MaterializedProperty not in properties:
+            node.like, node.query = [node.query], None
+    elif dictionary := _dictionary_source(reader, tree):
+        columns: list[nodes.SelectItem] = [nodes.Item(name, nodes.Ref((name,))) for name in node.columns]
+        node.query = nodes.Select(columns, [nodes.Range(dictionary)])
+    if node.like and node.query is None and source is not None and node.columns:
+        node.like = []
+
+
+def _dictionary_source(reader: Reader, tree: exp.Create) -> nodes.Query | None:
+    for source in tree.find_all(exp.DictProperty):
+        if source.name.upper() == "SOURCE" and source.text("kind").upper() == "CLICKHOUSE":
+            settings = {one.name.lower(): one.text("value") for one in source.args.get("settings") or ()}
+            if "query" in settings:
+                return _embedded(reader, settings["query"])
+            if "table" in settings:
+                return reader.table(tuple(settings[key] for key in ("db", "table") if key in settings))
+    return None
+
+
+def _embedded(reader: Reader, text: str) -> nodes.Query | None:
+    trees, _ = parse(text, reader.dialect.sqlglot)
+    reader.spans = None
+    return reader.query(trees[-1]) if trees else None
+
+
+def _function(reader: Reader, tree: exp.Create) -> st.Function:
+    signature, properties = tree.this, _properties(tree)
+    is_signed = isinstance(signature, exp.UserDefinedFunction)
+    name = reader.table_name(signature.this if is_signed else signature)
+    parameters = reader.words(signature.expressions) if is_signed else []
+    returns = properties[exp.ReturnsProperty].this if exp.ReturnsProperty in properties else None
+    columns = reader.words(returns.expressions) if isinstance(returns, exp.Schema) else []
+    nested = isinstance(returns, exp.DataType) and returns.find(exp.ColumnDef)
+    body = tree.expression.this if isinstance(tree.expression, exp.Return) else tree.expression
+    language = properties.get(exp.LanguageProperty)
+    if language and language.name.lower() != "sql":
+        body = None
+    elif isinstance(body, exp.Heredoc | exp.RawString) or (
+        body and body.is_string and not reader.dialect.paths_in_quotes
+    ):
+        trees, _ = parse(body.name, reader.dialect.sqlglot)
+        body, reader.spans = trees[-1] if trees else None, None
+    value = reader.value(body) if body else None
+    type_text = returns.sql() if returns and nested else ""
+    return st.Function(name, parameters, value, type_text, columns, list(reader.uses.tables))
+
+
+def _alter(reader: Reader, tree: exp.Alter) -> list[st.Statement]:
+    if tree.text("kind").upper() not in _TABLE_KINDS or tree.this is None:
+        return []
+    name = reader.table_name(tree.this)
+    changes: list[tuple[str | None, str | None]] = []
+    for action in tree.args.get("actions") or ():
+        if isinstance(action, exp.Query):
+            return [_created(reader, nodes.Create(name, reader.query(action)), None)]
+        if isinstance(action, exp.AlterRename):
+            return [st.Rename(name, reader.table_name(action.this))]
+        if isinstance(action, exp.SwapTable):
+            return [st.Swap(name, reader.table_name(action.this))]
+        if isinstance(action, exp.RenameColumn):
+            changes.append((reader.word(action.this), reader.word(action.args["to"])))
+        elif isinstance(action, exp.Drop) and action.text("kind").upper() == "COLUMN":
+            changes += [(reader.word(column), None) for column in _dropped(action)]
+        else:
+            added = action.expressions if isinstance(action, exp.Schema) else [action]
+            changes += [(None, reader.word(column)) for column in added if isinstance(column, exp.ColumnDef)]
+    return [st.Reshape(name, changes)] if changes else []
+
+
+def _dropped(tree: exp.Expr) -> list[exp.Expr]:
+    return [
+        one for one in (tree.args.get("this"), *(tree.args.get("tables") or ()), *tree.expressions) if one
+    ]
+
+
+def _drop(reader: Reader, tree: exp.Drop) -> list[st.Statement]:
+    is_table = tree.text("kind").upper() in _TABLE_KINDS
+    return [st.Drop(reader.table_name(table)) for table in _dropped(tree)] if is_table else []
+
+
+def _truncate(reader: Reader, tree: exp.TruncateTable) -> list[st.Statement]:
+    whole = not tree.args.get("partition") and not tree.args.get("is_database")
+    return [st.Empty(reader.table_name(table)) for table in tree.expressions] if whole else []
+
+
+def _cache(reader: Reader, tree: exp.Cache) -> list[st.Statement]:
+    if tree.expression is None:
+        return []
+    node = nodes.Create(reader.table_name(tree.this), reader.query(tree.expression), temporary=True)
+    return [_created(reader, node, None)]
+
+
+def _table_variables(reader: Reader, tree: exp.Declare) -> list[st.Statement]:
+    found: list[st.Statement] = []
+    for item in tree.expressions:
+        if isinstance(schema := item.args.get("kind"), exp.Schema):
+            node = nodes.Create((reader.word(item.this[0]),), temporary=True)
+            _declare(reader, node, schema, {})
+            found.append(_created(reader, node, None))
+    return found
+
+
+def _export(reader: Reader, tree: exp.Export) -> list[st.Statement]:
+    return [run(reader, nodes.Each([reader.query(tree.this)]))]
+
+
+def _command(reader: Reader, tree: exp.Command) -> list[st.Statement]:
+    """sqlglot keeps what it has no grammar for as text. That matters only if it may move data."""
+    text = f"{tree.name} {tree.text('expression').strip()}"
+    if _MOVES_DATA.match(text):
+        raise Unreadable(
+            Reason.UNSUPPORTED, opening_words(text), "This form of the statement is not understood."
+        )
+    return []
+
+
+_HANDLERS: dict[type, Callable[[Reader, Any], list[st.Statement]]] = {
+    exp.Create: _create,
+    exp.Alter: _alter,
+    exp.Drop: _drop,
+    exp.TruncateTable: _truncate,
+    exp.Cache: _cache,
+    exp.Declare: _table_variables,
+    exp.Export: _export,
+    exp.Command: _command,
+}

@@ -1,0 +1,112 @@
+"""The items of a select list: named values, stars, and generators of several columns."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from lineage_assets.sql import nodes
+from lineage_assets.sql.reading import generators
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.reading.reader import Reader
+
+
+def is_star(tree: exp.Expr) -> bool:
+    kind = type(tree)
+    if kind is exp.Column or kind is exp.Apply:
+        return is_star(tree.this)
+    return kind is exp.Star or kind is exp.Columns or (kind is exp.Dot and type(tree.expression) is exp.Star)
+
+
+def select_item(reader: Reader, tree: exp.Expr) -> nodes.SelectItem:
+    if type(tree) is exp.Alias:
+        alias = tree.args.get("alias")
+        return nodes.Item(reader.word(alias), *reader.described(tree.this, alias))
+    if is_star(tree):
+        return star(reader, tree)
+    if isinstance(tree, exp.Aliases):
+        rows = generators.in_select(reader, tree.this, len(tree.expressions))
+        return nodes.Spread(rows or nodes.Opaque([reader.value(tree.this)]), reader.words(tree.expressions))
+    if isinstance(tree, exp.Func) and (rows := generators.in_select(reader, tree, 0)):
+        return nodes.Spread(rows)
+    return nodes.Item(implied_name(reader, tree), *reader.described(tree))
+
+
+def member(reader: Reader, tree: exp.Expr) -> nodes.SelectItem:
+    """A field of a struct."""
+    if isinstance(tree, exp.PropertyEQ):
+        key, value = tree.this, reader.value(tree.expression)
+        if isinstance(key, exp.Identifier | exp.Literal):
+            return nodes.Item(key.name, value)
+        return nodes.Item("", nodes.Compute(nodes.Rank.TRANSFORMATION, [reader.value(key), value]))
+    if isinstance(tree, exp.Alias):
+        return nodes.Item(reader.word(tree.args.get("alias")), reader.value(tree.this))
+    if is_star(tree):
+        return star(reader, tree)
+    return nodes.Item(implied_name(reader, tree), reader.value(tree))
+
+
+def implied_name(reader: Reader, tree: exp.Expr) -> str:
+    """The name of a column that has no alias; empty when the system makes one up."""
+    dialect = reader.dialect
+    while isinstance(tree, exp.Paren) or (dialect.names_through_casts and isinstance(tree, exp.Cast)):
+        tree = tree.this
+    if isinstance(tree, exp.Column | exp.Identifier):
+        return "" if tree.name.isdigit() else reader.word(tree)
+    if isinstance(tree, exp.Dot) and isinstance(tree.expression, exp.Identifier):
+        return reader.word(tree.expression)
+    if isinstance(tree, exp.JSONExtract) and tree.args.get("variant_extract") and dialect.names_through_casts:
+        last = tree.expression.expressions[-1] if isinstance(tree.expression, exp.JSONPath) else None
+        return last.name if isinstance(last, exp.JSONPathKey) else ""
+    return _function_name(reader, tree) if dialect.names_after_functions else ""
+
+
+def _function_name(reader: Reader, tree: exp.Expr) -> str:
+    while isinstance(tree, exp.Window | exp.Filter | exp.WithinGroup | exp.Bracket):
+        tree = tree.this
+    if isinstance(tree, exp.Subquery) and isinstance(tree.this, exp.Select) and tree.this.expressions:
+        first = tree.this.expressions[0]
+        return (
+            reader.word(first.args["alias"]) if isinstance(first, exp.Alias) else implied_name(reader, first)
+        )
+    if isinstance(tree, exp.Column):
+        return reader.word(tree)
+    if not isinstance(tree, exp.Func) or isinstance(tree, exp.Binary):
+        return ""
+    return (
+        reader.spelling(tree) or (tree.name if isinstance(tree, exp.Anonymous) else tree.sql_name()).lower()
+    )
+
+
+def star(reader: Reader, tree: exp.Expr) -> nodes.Star:
+    if isinstance(tree, exp.Apply):
+        inner = star(reader, tree.this)
+        inner.applied = [*inner.applied, tree.expression.name]
+        return inner
+    if isinstance(tree, exp.Columns):
+        return star(reader, tree.this) if is_star(tree.this) else nodes.Star(pattern=tree.this.name)
+    base: nodes.Expr | None = None
+    if isinstance(tree, exp.Column):
+        qualifier = reader.path(tree)[:-1]
+        base, tree = nodes.Ref(qualifier) if qualifier else None, tree.this
+    elif isinstance(tree, exp.Dot):
+        base, tree = reader.value(tree.this), tree.expression
+    replace = [select_item(reader, item) for item in tree.args.get("replace") or ()]
+    like = tree.args.get("ilike")
+    return nodes.Star(
+        base,
+        [reader.path(column) for column in tree.args.get("except_") or ()],
+        [item for item in replace if isinstance(item, nodes.Item)],
+        [
+            (reader.word(pair.this), reader.word(pair.args.get("alias")))
+            for pair in tree.args.get("rename") or ()
+        ],
+        _like_pattern(like.name) if like else None,
+    )
+
+
+def _like_pattern(like: str) -> str:
+    return "(?is)^" + "".join({"%": ".*", "_": "."}.get(sign) or re.escape(sign) for sign in like) + "$"

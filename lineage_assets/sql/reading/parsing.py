@@ -1,0 +1,189 @@
+"""Parse one statement with sqlglot, and find again where its expressions stand in the text."""
+
+from __future__ import annotations
+
+import logging
+import re
+from bisect import bisect_right
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+
+from sqlglot import Dialect, exp
+from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.tokens import Token
+from sqlglot.tokens import TokenType as T
+
+from lineage_assets.model.problems import Problem, Reason
+from lineage_assets.sql.text.limits import MAX_NESTING
+
+MAX_TEXT = 500
+MAX_BACKTRACKING = 12
+"""Nested ARRAY[...] or JOINs without a condition: each one doubles the parser's time."""
+
+_LISTS = frozenset({T.SELECT, T.SET, T.RETURNING})
+_CLAUSES = _LISTS | {
+    *(T.FROM, T.INTO, T.JOIN, T.ON, T.USING, T.WHERE, T.PREWHERE, T.GROUP_BY, T.HAVING, T.QUALIFY, T.WINDOW),
+    *(T.ORDER_BY, T.LIMIT, T.UNION, T.INTERSECT, T.EXCEPT, T.CONNECT_BY, T.START_WITH, T.SETTINGS),
+}
+_OPENERS = frozenset({T.L_PAREN, T.L_BRACKET, T.L_BRACE})
+_CLOSERS = frozenset({T.R_PAREN, T.R_BRACKET, T.R_BRACE})
+_GENERICS = frozenset({T.STRUCT, T.ARRAY, T.MAP})
+_NEEDS_NO_CONDITION = frozenset({T.CROSS, T.NATURAL, T.ARRAY})
+_MARKS = _CLAUSES | _OPENERS | _CLOSERS | {T.COMMA, T.LT, T.GT, T.WHEN}
+_TRAILING = re.compile(r"(?: (?:AS|LEFT|RIGHT|FULL|INNER|OUTER|CROSS|NATURAL))+$", re.I)
+_LEADING = re.compile(r"(?:DISTINCT|ALL|AS STRUCT|AS VALUE) ", re.I)
+
+# sqlglot logs the text of what it cannot read, data and all. We report a problem instead.
+_parsing: ContextVar[bool] = ContextVar("parsing", default=False)
+logging.getLogger("sqlglot").addFilter(lambda _: not _parsing.get())
+
+
+class Unreadable(Exception):
+    def __init__(self, reason: Reason, reference: str, hint: str) -> None:
+        self.problem = Problem(reason, reference, hint)
+
+
+@dataclass(slots=True)
+class _Level:
+    """Inside one pair of brackets. Until a clause starts there, its text belongs to the span around it."""
+
+    span: list[int]
+    is_query: bool = False
+    owns_span: bool = False
+    splits: bool = False
+    opener: T | None = None
+    arrays: int = 0
+    open_joins: int = 0
+
+
+class Spans:
+    """The select item, assignment or clause around each position."""
+
+    def __init__(self, text: str, tokens: list[Token]) -> None:
+        self._text = text
+        self._level = _Level([0, len(text)], is_query=True, owns_span=True)
+        self._outer: list[_Level] = []
+        self._starts = [0]
+        self._spans = [self._level.span]
+        for index, token in enumerate(tokens):
+            if (kind := token.token_type) in _MARKS:
+                self._mark(kind, token, tokens[index - 1].token_type, tokens, index)
+
+    def _mark(self, kind: T, token: Token, previous: T, tokens: list[Token], index: int) -> None:
+        level = self._level
+        if kind is T.COMMA:
+            if level.splits:
+                self._start(token, token.end + 1)
+        elif kind in _OPENERS or (kind is T.LT and previous in _GENERICS):
+            self._open(kind, token, previous)
+        elif kind in _CLOSERS or (kind is T.GT and level.opener is T.LT):
+            self._close(token)
+        elif kind is T.WHEN:
+            if any(ahead.text.upper() == "MATCHED" for ahead in tokens[index + 1 : index + 3]):
+                self._start(token, token.start)
+                level.splits = False
+        elif kind in _CLAUSES and (level.is_query or kind is T.SELECT or kind is T.JOIN):
+            if previous is not T.DISTINCT and not (kind is T.EXCEPT and previous is T.STAR):
+                self._clause(kind, token, previous)
+
+    def _clause(self, kind: T, token: Token, previous: T) -> None:
+        level = self._level
+        level.is_query, level.splits = True, kind in _LISTS
+        self._start(token, token.end + 1 if level.splits else token.start)
+        if kind is T.JOIN and previous not in _NEEDS_NO_CONDITION:
+            level.open_joins += 1
+            if level.open_joins > MAX_BACKTRACKING:
+                hint = f"More than {MAX_BACKTRACKING} JOINs in a row have no condition. Write CROSS JOIN."
+                raise Unreadable(Reason.TOO_LARGE, "JOIN", hint)
+        elif kind is T.ON or kind is T.USING:
+            level.open_joins = max(level.open_joins - 1, 0)
+        elif kind is T.SELECT:
+            level.open_joins = 0
+
+    def _start(self, token: Token, start: int) -> None:
+        level = self._level
+        if level.owns_span:
+            level.span[1] = token.start
+        level.span, level.owns_span = [start, len(self._text)], True
+        self._starts.append(token.start)
+        self._spans.append(level.span)
+
+    def _open(self, kind: T, token: Token, previous: T) -> None:
+        outer = self._level
+        self._outer.append(outer)
+        arrays = outer.arrays + (kind is T.L_BRACKET and previous is T.ARRAY)
+        self._level = _Level(outer.span, opener=kind, arrays=arrays)
+        if len(self._outer) > MAX_NESTING or arrays > MAX_BACKTRACKING:
+            raise Unreadable(Reason.TOO_LARGE, "nesting", "Brackets nest too deeply. Split the statement.")
+        if previous is T.VALUES and outer.is_query:
+            self._level.splits = True
+            self._start(token, token.end + 1)
+
+    def _close(self, token: Token) -> None:
+        if not self._outer:
+            return
+        inner, self._level = self._level, self._outer.pop()
+        if inner.owns_span:
+            inner.span[1] = token.start
+            self._starts.append(token.start)
+            self._spans.append(self._level.span)
+
+    def around(self, position: int, alias_at: int = -1) -> str:
+        start, end = self._spans[bisect_right(self._starts, position) - 1]
+        if position < alias_at < end:
+            end = alias_at
+        text = " ".join(self._text[start : min(end, start + 4 * MAX_TEXT)].split())
+        if leading := _LEADING.match(text):
+            text = text[leading.end() :]
+        if len(text) > MAX_TEXT:
+            return f"{text[: MAX_TEXT - 1]}…"
+        trailing = _TRAILING.search(text, max(len(text) - 24, 0))
+        return text[: trailing.start()] if trailing else text
+
+
+@cache
+def _grammar(name: str) -> Dialect:
+    return Dialect.get_or_raise(name)
+
+
+def parse(text: str, dialect: str) -> tuple[list[exp.Expr], Spans]:
+    grammar = _grammar(dialect)
+    quiet = _parsing.set(True)
+    try:
+        tokens = grammar.tokenize(text)
+        spans = Spans(text, tokens)
+        return [tree for tree in grammar.parser().parse(tokens, text) if tree], spans
+    except ParseError as error:
+        detail = error.errors[0] if error.errors else {}
+        raise _syntax_error(text, f" at line {detail.get('line')}, column {detail.get('col')}") from None
+    except (
+        SqlglotError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        LookupError,
+        ArithmeticError,
+        AssertionError,
+    ):
+        raise _syntax_error(text, "") from None  # sqlglot's function builders fail so on odd arguments
+    finally:
+        _parsing.reset(quiet)
+
+
+def _syntax_error(text: str, place: str) -> Unreadable:
+    hint = f"The statement cannot be parsed{place}. Check it, and the connection's dialect."
+    return Unreadable(Reason.PARSE_ERROR, opening_words(text), hint)
+
+
+_OPENING = re.compile(
+    r"(?:[\s(]*(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|CREATE|ALTER|COPY|REPLACE|OR|TABLE|VIEW|MATERIALIZED"
+    r"|FUNCTION|PROCEDURE|LOAD|EXECUTE|EXEC|CALL|FROM)\b){1,5}",
+    re.I,
+)
+
+
+def opening_words(text: str) -> str:
+    """The kind of a statement, in keywords alone."""
+    found = _OPENING.match(text)
+    return " ".join(found[0].replace("(", " ").upper().split()) if found else "statement"

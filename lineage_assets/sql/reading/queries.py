@@ -1,0 +1,261 @@
+"""SELECT, set operations, VALUES and WITH."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from sqlglot import exp
+
+from lineage_assets.model.flow import Role
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql import nodes
+from lineage_assets.sql.nodes import CONSTANT, Rank
+from lineage_assets.sql.reading import pivots, ranges, writes
+from lineage_assets.sql.reading.parsing import Unreadable
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.reading.reader import Reader
+
+
+@dataclass(slots=True)
+class Block:
+    """What the expressions of one SELECT share."""
+
+    windows: dict[str, exp.Expr] = field(default_factory=dict)
+    aliases: list[nodes.Item] = field(default_factory=list)
+    named: frozenset[str] = frozenset()
+    """The expressions that WITH has named."""
+    aggregates: int = 0
+
+
+def read(reader: Reader, tree: exp.Expr) -> nodes.Query:
+    outer = reader.block, len(reader.ranges), reader.anchor
+    reader.block = Block(named=reader.block.named)
+    query = _with(reader, tree) if tree.args.get("with_") else _body(reader, tree)
+    reader.block, visible, reader.anchor = outer
+    del reader.ranges[visible:]
+    return query
+
+
+def _body(reader: Reader, tree: exp.Expr) -> nodes.Query:
+    if handler := _HANDLERS.get(type(tree)):
+        return handler(reader, tree)
+    if isinstance(tree, exp.Table | exp.UDTF):
+        return nodes.Select([nodes.Star()], ranges.read(reader, tree))
+    raise Unreadable(Reason.UNSUPPORTED, tree.key, "This kind of query is not understood.")
+
+
+def _with(reader: Reader, tree: exp.Expr) -> nodes.Query:
+    """A CTE that nothing refers to is left out, unless it writes."""
+    clause = tree.args["with_"]
+    outer_names, outer_uses = reader.ctes, reader.uses
+    reader.ctes = dict(outer_names)
+    aliases, defined = [], []
+    for cte in clause.expressions:
+        if cte.args.get("scalar"):
+            reader.uses = outer_uses
+            aliases.append(nodes.Item(cte.alias, *reader.described(cte.this)))
+            reader.block.named |= {cte.alias}
+        else:
+            uses = reader.new_uses()
+            defined.append((_cte(reader, cte, clause), uses, isinstance(cte.this, exp.DML)))
+    reader.uses = outer_uses
+    body = _body(reader, tree)
+    reader.ctes = outer_names
+    live = []
+    for node, uses, is_write in reversed(defined):
+        if is_write or node.number in outer_uses.ctes:
+            outer_uses.add(uses)
+            live.append(node)
+    return nodes.With(live[::-1], body, aliases) if live or aliases else body
+
+
+def _cte(reader: Reader, tree: exp.Expr, clause: exp.Expr) -> nodes.Cte:
+    name, columns = ranges.alias_of(reader, tree)
+    key = reader.dialect.alias_key(name)
+    reader.cte_count += 1
+    number = reader.cte_count
+    body = tree.this.unnest() if isinstance(tree.this, exp.Subquery) else tree.this
+    if isinstance(body, exp.SetOperation) and (
+        clause.args.get("recursive") or reader.dialect.implicit_recursion
+    ):
+        reader.recursing[id(body)] = key, number
+    query = read(reader, tree.this)
+    reader.ctes[key] = number
+    recursive = number in reader.uses.ctes
+    added = [
+        (reader.word(extra.args.get(key)), reader.words(_listed(extra.this)))
+        for extra in (clause.args.get("search"), clause.args.get("cycle"))
+        if extra and recursive
+        for key in ("expression", "using")
+        if extra.args.get(key)
+    ]
+    cte = reader.cte_bodies[number] = nodes.Cte(number, query, columns, recursive, added)
+    return cte
+
+
+def _listed(tree: exp.Expr | list[exp.Expr]) -> list[exp.Expr]:
+    return tree if isinstance(tree, list) else tree.expressions or [tree]
+
+
+def _select(reader: Reader, tree: exp.Select) -> nodes.Query:
+    args, block = tree.args, reader.block
+    block.windows = {window.name.lower(): window for window in args.get("windows") or ()}
+    source = args.get("from_")
+    found = ranges.read(reader, source and source.this, tree)
+    if match := args.get("match"):
+        found = pivots.recognize(reader, found, match)
+    items, plain = [], []
+    for item in tree.expressions:
+        before = block.aggregates
+        items.append(reader.item(item))
+        if block.aggregates == before:
+            plain.append(items[-1])
+    distinct = args.get("distinct")
+    kind = (args.get("kind") or "").lower()
+    select = nodes.Select(
+        items,
+        found,
+        list(_clauses(reader, tree, plain)),
+        bool(distinct) and not distinct.args.get("on"),
+        kind if kind in ("struct", "value") else "columns",
+        block.aliases,
+    )
+    if excluded := args.get("exclude"):
+        return nodes.Select([nodes.Star(exclude=[reader.path(c) for c in excluded])], [nodes.Range(select)])
+    if args.get("for_") and args["for_"].text("kind").upper() in ("XML", "JSON"):
+        document = nodes.Compute(Rank.AGGREGATION, [nodes.MakeRow([nodes.Star()])])
+        return nodes.Select([nodes.Item("", document)], [nodes.Range(select)])
+    return select
+
+
+def _clauses(reader: Reader, tree: exp.Expr, plain: list[nodes.SelectItem]) -> Iterator[nodes.Clause]:
+    args = tree.args
+    for key in ("prewhere", "where"):
+        if condition := args.get(key):
+            yield from reader.clause(Role.FILTER, [condition])
+    if connect := args.get("connect"):
+        yield from reader.clause(Role.JOIN, [connect])
+    if group := args.get("group"):
+        yield from _keys(reader, Role.GROUP, list(group.iter_expressions()))
+        if group.args.get("all") and not group.expressions:
+            names = [nodes.Ref((item.name,)) for item in plain if isinstance(item, nodes.Item) and item.name]
+            stars = [
+                nodes.MakeRow([item]) for item in plain if isinstance(item, nodes.Star) or not _name(item)
+            ]
+            yield nodes.Clause(Role.GROUP, [*names, *stars], "GROUP BY ALL", sees_output=True)
+    for key in ("having", "qualify"):
+        for clause in reader.clause(Role.FILTER, [args[key]]) if args.get(key) else ():
+            clause.sees_output = True
+            yield clause
+    if (distinct := args.get("distinct")) and (on := distinct.args.get("on")):
+        yield from _keys(reader, Role.GROUP, _listed(on))
+    if (limit := args.get("limit")) and limit.expressions:
+        yield from _keys(reader, Role.GROUP, limit.expressions)
+    for key in ("order", "sort", "cluster"):
+        if order := args.get(key):
+            yield from _keys(reader, Role.SORT, order.expressions)
+
+
+def _name(item: nodes.SelectItem) -> str:
+    return item.name if isinstance(item, nodes.Item) else ""
+
+
+def _keys(reader: Reader, role: Role, trees: list[exp.Expr]) -> list[nodes.Clause]:
+    trees = [tree.this if isinstance(tree, exp.Ordered) else tree for tree in trees]
+    if len(trees) == 1 and isinstance(trees[0], exp.Column) and trees[0].name.upper() == "ALL":
+        return []
+    ordinals = [int(tree.name) - 1 for tree in trees if type(tree) is exp.Literal and tree.is_int]
+    clauses = reader.clause(role, trees)
+    if ordinals:
+        clauses.append(nodes.Clause(role, [*ordinals]))
+    for clause in clauses:
+        clause.sees_output = True
+    return clauses
+
+
+def _set_operation(reader: Reader, tree: exp.SetOperation) -> nodes.Query:
+    chain = [tree]
+    while isinstance(left := chain[-1].this, exp.SetOperation) and not left.args.get("with_"):
+        chain.append(left)
+    first = read(reader, chain[-1].this)
+    if own := reader.recursing.pop(id(tree), None):  # only the later arms can mean the CTE by its name
+        reader.ctes[own[0]] = own[1]
+    arms: list[nodes.Arm] = []
+    for link in reversed(chain):
+        arm = _arm(reader, link)
+        if (
+            arm.operator == "intersect"
+            and arms
+            and arms[-1].operator == "except"
+            and reader.dialect.intersect_first
+        ):
+            arms[-1].query = nodes.SetOperation(arms[-1].query, [arm])
+        else:
+            arms.append(arm)
+    return _ordered(reader, tree, nodes.SetOperation(first, arms))
+
+
+def _arm(reader: Reader, link: exp.SetOperation) -> nodes.Arm:
+    operator: Literal["union", "intersect", "except"] = (
+        "union" if isinstance(link, exp.Union) else "except" if isinstance(link, exp.Except) else "intersect"
+    )
+    by_name: Literal["full", "left", "inner"] | None = None
+    if link.args.get("by_name"):
+        inner = link.text("kind").upper() == "INNER"
+        by_name = "left" if link.text("side").upper() == "LEFT" else "inner" if inner else "full"
+    distinct = bool(link.args.get("distinct"))
+    return nodes.Arm(
+        read(reader, link.expression), operator, distinct, by_name, reader.words(link.args.get("on"))
+    )
+
+
+def _ordered(reader: Reader, tree: exp.Expr, query: nodes.Query) -> nodes.Query:
+    clauses = list(_clauses(reader, tree, []))
+    return nodes.Select([nodes.Star()], [nodes.Range(query)], clauses) if clauses else query
+
+
+def _parenthesized(reader: Reader, tree: exp.Expr) -> nodes.Query:
+    if tree.args.get("pivots") or tree.args.get("joins"):
+        return nodes.Select([nodes.Star()], ranges.read(reader, tree))
+    return _ordered(reader, tree, read(reader, tree.this))
+
+
+def _values(reader: Reader, tree: exp.Values) -> nodes.Query:
+    rows = [_cells(row) for row in tree.expressions]
+    template = reader.dialect.values_column
+    items: list[nodes.SelectItem] = []
+    for index in range(len(rows[0]) if rows else 0):
+        cells = [
+            reader.described(row[index])
+            for row in rows
+            if index < len(row) and type(row[index]) is not exp.Literal
+        ]
+        cells = [cell for cell in cells if cell[0] is not CONSTANT]
+        value, text = (
+            cells[0] if len(cells) == 1 else (nodes.choice(Rank.IDENTITY, [v for v, _ in cells], []), "")
+        )
+        name = reader.dialect.fold(template.format(index=index, number=index + 1))
+        items.append(nodes.Item(name, value, text))
+    return nodes.Select(items)
+
+
+def _cells(row: exp.Expr) -> list[exp.Expr]:
+    cells = row.expressions if isinstance(row, exp.Tuple) else [row]
+    if len(cells) == 1 and isinstance(cells[0], exp.Anonymous) and cells[0].name.upper() == "ROW":
+        return cells[0].expressions
+    return cells
+
+
+_HANDLERS: dict[type, Callable[[Reader, Any], nodes.Query]] = {
+    exp.Select: _select,
+    exp.Union: _set_operation,
+    exp.Intersect: _set_operation,
+    exp.Except: _set_operation,
+    exp.Subquery: _parenthesized,
+    exp.Paren: _parenthesized,
+    exp.Values: _values,
+    **writes.HANDLERS,
+}

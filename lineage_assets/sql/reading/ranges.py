@@ -1,0 +1,234 @@
+"""FROM: tables, subqueries, functions, joins and the operators that reshape them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from sqlglot import exp
+
+from lineage_assets.model.flow import Role
+from lineage_assets.model.problems import Problem, Reason
+from lineage_assets.sql import nodes
+from lineage_assets.sql.nodes import Range
+from lineage_assets.sql.reading import generators, pivots
+from lineage_assets.sql.reading.parsing import Unreadable
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.reading.reader import Reader
+
+_SIDES: dict[str, Literal["left", "right", "full"]] = {"LEFT": "left", "RIGHT": "right", "FULL": "full"}
+
+
+def read(reader: Reader, first: exp.Expr | None, holder: exp.Expr | None = None) -> list[Range]:
+    """`first` with its own joins, then the joins, lateral views and pivots of `holder`."""
+    found: list[Range] = []
+    if first is not None:
+        found = _with_joins(reader, first)
+        if len(found) >= 1 and isinstance(found[0].query, nodes.Nested) and not found[0].alias:
+            found[:1] = found[0].query.ranges
+    if holder is None:
+        return found
+    views = [_single(reader, lateral) for lateral in holder.args.get("laterals") or ()]
+    for join in holder.args.get("joins") or ():
+        found = _join(reader, join, found)
+    return pivots.apply(reader, [*found, *views], holder.args.get("pivots"))
+
+
+def listed(reader: Reader, trees: Iterable[exp.Expr]) -> list[Range]:
+    return [found for tree in trees for found in read(reader, tree)]
+
+
+def _with_joins(reader: Reader, tree: exp.Expr) -> list[Range]:
+    found = pivots.apply(
+        reader, [_single(reader, tree)], tree.args.get("pivots") if _is_pivoted(tree) else None
+    )
+    if isinstance(tree, exp.Table | exp.Subquery | exp.TableFromRows):
+        found += (_single(reader, lateral) for lateral in tree.args.get("laterals") or ())
+        for join in tree.args.get("joins") or ():
+            found = _join(reader, join, found)
+    return found
+
+
+def _is_pivoted(tree: exp.Expr) -> bool:
+    return not isinstance(tree, exp.Select)
+
+
+def _join(reader: Reader, join: exp.Expr, found: list[Range]) -> list[Range]:
+    kind, side = join.text("kind").upper(), join.text("side").upper()
+    if kind == "ARRAY":
+        found += (_array_join(reader, array) for array in (join.this, *join.expressions))
+        return found
+    joined = _with_joins(reader, join.this)
+    right = joined[0] if len(joined) == 1 else Range(nodes.Nested(joined), lateral=True)
+    right.join = (
+        "semi"
+        if kind in ("SEMI", "ANTI") and not reader.dialect.leftmost_column_wins
+        else _SIDES.get(side, "inner")
+    )
+    right.using = reader.words(join.args.get("using"))
+    right.natural = join.text("method").upper() == "NATURAL"
+    conditions = [join.args.get("on"), join.args.get("match_condition")]
+    right.on = next(iter(reader.clause(Role.JOIN, conditions)), None)
+    found.append(right)
+    return pivots.apply(reader, found, join.args.get("pivots"))
+
+
+def _array_join(reader: Reader, tree: exp.Expr) -> Range:
+    array = tree.this if isinstance(tree, exp.Alias | exp.Table) else tree
+    if isinstance(tree, exp.Table) and isinstance(array, exp.Identifier):
+        value: nodes.Expr = nodes.Ref(reader.table_name(tree))
+    else:
+        value = reader.value(array)
+    alias = tree.alias or (".".join(value.parts[-1:]) if isinstance(value, nodes.Ref) else "")
+    return Range(nodes.Unnest([value], "value", alias), alias, lateral=True, join="array")
+
+
+def alias_of(reader: Reader, tree: exp.Expr) -> tuple[str, list[str]]:
+    alias = tree.args.get("alias")
+    if isinstance(alias, exp.TableAlias):
+        return reader.word(alias.this), reader.words(alias.columns)
+    return reader.word(alias), []
+
+
+def _single(reader: Reader, tree: exp.Expr) -> Range:
+    found = _unregistered(reader, tree)
+    reader.ranges.append(found.alias.lower())
+    return found
+
+
+def _unregistered(reader: Reader, tree: exp.Expr) -> Range:
+    alias, columns = alias_of(reader, tree)
+    if isinstance(tree, exp.Table):
+        return _table(reader, tree, alias, columns)
+    if isinstance(tree, exp.Unnest):
+        return _unnest(reader, tree, alias, columns, tree.args.get("offset"))
+    if isinstance(tree, exp.Lateral | exp.TableFromRows):
+        return _lateral(reader, tree, alias, columns)
+    if isinstance(tree, exp.Subquery):
+        return _parenthesized(reader, tree, alias, columns)
+    if isinstance(tree, exp.Values | exp.Query):
+        return Range(reader.query(tree), alias, columns, lateral=isinstance(tree, exp.Values))
+    if isinstance(tree, exp.AtIndex | exp.Pivot):
+        return _navigation(reader, tree)
+    if isinstance(tree, exp.Final | exp.Stream | exp.Paren | exp.Alias):
+        inner = _unregistered(reader, tree.this)
+        inner.alias = alias or inner.alias
+        return inner
+    if isinstance(tree, exp.Func):
+        return Range(generators.rows(reader, tree, (), alias, columns), alias, columns, lateral=True)
+    raise Unreadable(Reason.UNSUPPORTED, f"FROM {tree.key}", "This kind of source is not understood.")
+
+
+def _parenthesized(reader: Reader, tree: exp.Subquery, alias: str, columns: list[str]) -> Range:
+    inner = tree.this
+    is_query = isinstance(inner, exp.Select | exp.SetOperation | exp.DML)
+    if is_query or (isinstance(inner, exp.Values) and not inner.alias):
+        return Range(reader.query(inner), alias, columns, lateral=isinstance(inner, exp.Values))
+    found = read(reader, inner)
+    if len(found) > 1:
+        return Range(nodes.Nested(found), alias, columns, lateral=True)
+    found[0].alias, found[0].columns = alias or found[0].alias, columns or found[0].columns
+    return found[0]
+
+
+def _table(reader: Reader, tree: exp.Table, alias: str, columns: list[str]) -> Range:
+    this, dialect = tree.this, reader.dialect
+    if functions := tree.args.get("rows_from"):
+        inner = [_unregistered(reader, function) for function in functions]
+        return Range(nodes.Nested(inner), alias, columns, lateral=True)
+    if isinstance(this, exp.DynamicIdentifier) and not this.this.is_string:
+        return Range(_run_time_name(), alias, columns)
+    if isinstance(this, exp.Dot) and isinstance(this.expression, exp.Func):
+        this = this.expression
+    if isinstance(this, exp.Func) and not isinstance(this, exp.DynamicIdentifier):
+        qualifier = tuple(reader.word(tree.args[key]) for key in ("catalog", "db") if tree.args.get(key))
+        return _function(reader, this, qualifier, tree, alias, columns)
+    if isinstance(this, exp.Query | exp.Values):
+        return Range(reader.query(this), alias, columns)
+    if this is None or isinstance(this, exp.Literal) or (isinstance(this, exp.Var) and this.name[:1] == "@"):
+        return Range(nodes.Opaque(), alias, columns)
+    name = reader.table_name(tree)
+    if name[-1].upper() == "DUAL" and (len(name) == 1 or name[0].upper() == "SYS"):
+        return Range(nodes.Select([]), alias)
+    if len(name) == 2 and name[0].lower() in dialect.file_schemas and "/" in name[1]:
+        return Range(nodes.Opaque(), alias, columns)
+    if dialect.value_tables and len(name) > 1 and name[0].lower() in reader.ranges and _is_path(tree):
+        alias = alias or name[-1]
+        return Range(nodes.Unnest([nodes.Ref(name)], "value", alias), alias, lateral=True)
+    implied = name[-1].partition(dialect.link_mark)[0] if dialect.link_mark else name[-1]
+    return Range(reader.relation(name), alias or implied, columns)
+
+
+def _is_path(tree: exp.Table) -> bool:
+    """A dotted name in one pair of quotes is always a table."""
+    return not tree.meta_get("quoted_table")
+
+
+def _run_time_name() -> nodes.Query:
+    hint = "The table's name is only known at run time."
+    return nodes.Opaque([], Problem(Reason.DYNAMIC_SQL, "IDENTIFIER", hint))
+
+
+def _function(
+    reader: Reader, call: exp.Expr, qualifier: nodes.Name, tree: exp.Expr, alias: str, columns: list[str]
+) -> Range:
+    if not tree.args.get("ordinality"):
+        query = generators.rows(reader, call, qualifier, alias, columns)
+        return Range(query, alias, columns, lateral=True)
+    query = generators.rows(reader, call, qualifier, alias, columns[:-1])
+    position = nodes.Item(
+        "ordinality", nodes.Compute(nodes.Rank.TRANSFORMATION, [nodes.MakeRow([nodes.Star()])])
+    )
+    return Range(nodes.Select([nodes.Star(), position], [Range(query, lateral=True)]), alias, columns, True)
+
+
+def _lateral(reader: Reader, tree: exp.Expr, alias: str, columns: list[str]) -> Range:
+    this = tree.this
+    if isinstance(this, exp.Unnest):
+        own_alias, own_columns = alias_of(reader, this)
+        offset = this.args.get("offset") or tree.args.get("ordinality")
+        return _unnest(reader, this, alias or own_alias, columns or own_columns, offset)
+    if isinstance(this, exp.Dot) and isinstance(this.expression, exp.Func):
+        if this.expression.name.lower() in reader.dialect.methods:
+            return Range(nodes.Opaque([reader.value(this.this)]), alias, columns, lateral=True)
+        return _function(reader, this.expression, reader.path(this.this), tree, alias, columns)
+    if isinstance(this, exp.Func) and not isinstance(this, exp.DynamicIdentifier):
+        return _function(reader, this, (), tree, alias, columns)
+    if this.is_string or isinstance(this, exp.Identifier | exp.Column | exp.Dot):
+        name = reader.path(this)
+        return Range(reader.relation(name), alias or name[-1], columns)
+    if isinstance(this, exp.Parameter | exp.Placeholder | exp.DynamicIdentifier):
+        return Range(_run_time_name(), alias, columns)
+    inner = _unregistered(reader, this)
+    return Range(inner.query, alias or inner.alias, columns or inner.columns, lateral=True)
+
+
+def _unnest(reader: Reader, tree: exp.Unnest, alias: str, columns: list[str], offset: object) -> Range:
+    arrays = [reader.value(array) for array in tree.expressions]
+    position = reader.word(offset) if isinstance(offset, exp.Expr) else "ordinality" if offset else None
+    if reader.dialect.value_tables and not (alias and columns):
+        alias = alias or (columns[0] if columns else "")
+        return Range(nodes.Unnest(arrays, "value", alias, position=position), alias, lateral=True)
+    width = len(columns) - (offset is True and bool(columns))
+    if reader.dialect.whole_rows and not columns and len(arrays) == 1:
+        return Range(nodes.Unnest(arrays, "value", alias or "unnest", position=position), alias, lateral=True)
+    style: Literal["fields", "columns"] = "fields" if reader.dialect.unnest_spreads_rows else "columns"
+    name = alias if reader.dialect.whole_rows else ""
+    return Range(nodes.Unnest(arrays, style, name, width, position), alias, columns, lateral=True)
+
+
+def _navigation(reader: Reader, tree: exp.Expr) -> Range:
+    """PartiQL's `path AS item AT index`, and `UNPIVOT path AS value AT key`."""
+    if isinstance(tree, exp.Pivot):
+        tree = tree.this or tree.expressions[0]
+    position = None
+    if isinstance(tree, exp.AtIndex):
+        tree, position = tree.this, reader.word(tree.expression)
+    alias, columns = alias_of(reader, tree)
+    alias = alias or "".join(columns)
+    if isinstance(tree, exp.Table):
+        array: nodes.Expr = nodes.Ref(reader.table_name(tree))
+    else:
+        array = reader.value(tree.expressions[0] if isinstance(tree, exp.Unnest) else tree.unalias())
+    return Range(nodes.Unnest([array], "value", alias, position=position), alias, lateral=True)

@@ -1,0 +1,293 @@
+"""INSERT, UPDATE, DELETE, MERGE and COPY."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+from sqlglot import exp
+
+from lineage_assets.model.flow import Role
+from lineage_assets.model.problems import Reason
+from lineage_assets.sql import nodes
+from lineage_assets.sql.nodes import Range
+from lineage_assets.sql.reading import generators, ranges
+from lineage_assets.sql.reading.parsing import Unreadable
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.reading.reader import Reader
+
+
+def target(reader: Reader, tree: exp.Expr) -> tuple[Range, list[str]]:
+    """What is written to, and its column list."""
+    columns: list[str] = []
+    if isinstance(tree, exp.Schema):
+        tree, columns = tree.this, reader.words(tree.expressions)
+    alias, alias_columns = ranges.alias_of(reader, tree)
+    if (
+        isinstance(tree, exp.Table)
+        and isinstance(tree.this, exp.DynamicIdentifier)
+        and not tree.this.this.is_string
+    ):
+        raise Unreadable(
+            Reason.DYNAMIC_SQL, "IDENTIFIER", "The written table's name is only known at run time."
+        )
+    if isinstance(tree, exp.Subquery):
+        return _writable(reader, Range(reader.query(tree.this), alias)), columns
+    name = reader.table_name(tree)
+    if reader.dialect.writable_ctes and len(name) == 1 and reader.dialect.alias_key(name[0]) in reader.ctes:
+        query = reader.relation(name)
+    else:
+        query = nodes.Table(name)
+    return _writable(reader, Range(query, alias or name[-1])), columns or alias_columns
+
+
+def _writable(reader: Reader, found: Range) -> Range:
+    """A CTE is written through, so the binder needs its query."""
+    if isinstance(found.query, nodes.Table):
+        reader.writes.append(found.query.name)
+    elif isinstance(found.query, nodes.CteRef):
+        cte = reader.cte_bodies[found.query.number]
+        found.query, found.columns = cte.query, found.columns or cte.columns
+    return found
+
+
+def _returning(reader: Reader, tree: exp.Expr) -> list[nodes.SelectItem]:
+    clause = tree.args.get("returning")
+    return [reader.item(item) for item in clause.expressions] if clause else []
+
+
+def _with_output(reader: Reader, tree: exp.Expr, write: nodes.Query) -> nodes.Query:
+    """OUTPUT ... INTO inserts the returned rows."""
+    into = tree.args["returning"].args.get("into") if tree.args.get("returning") else None
+    if into is None or not reader.dialect.writable_ctes:
+        return write
+    found, columns = target(
+        reader, into if isinstance(into, exp.Table | exp.Schema) else exp.Table(this=into)
+    )
+    return nodes.Insert(found, write, columns)
+
+
+def _insert(reader: Reader, tree: exp.Expr, query: nodes.Query | None = None) -> nodes.Query:
+    args, this = tree.args, tree.this
+    source = tree.expression or args.get("source")
+    query = query or (reader.query(source) if source else nodes.Select([]))
+    table = this.this if isinstance(this, exp.Schema) else this
+    if isinstance(table, exp.Func):
+        inner = generators.rows(reader, table, (), "", ())
+        if not isinstance(inner, nodes.Table):
+            return nodes.Each([query])
+        found, columns = (
+            _writable(reader, Range(inner)),
+            reader.words(this.expressions if this is not table else ()),
+        )
+    elif isinstance(table, exp.Directory) or _is_file(reader, table):
+        return nodes.Each([query])
+    else:
+        found, columns = target(reader, this)
+    partition = args.get("partition") or table.args.get("partition")
+    keys = (
+        partition.expressions
+        if isinstance(partition, exp.Partition) and reader.dialect.partitions_last
+        else []
+    )
+    whole = not partition and not args.get("where") and not reader.dialect.overwrites_partitions
+    node = nodes.Insert(
+        found,
+        query,
+        columns,
+        bool(args.get("by_name")),
+        [reader.word(key.this) for key in keys if isinstance(key, exp.EQ)],
+        [reader.word(key) for key in keys if not isinstance(key, exp.EQ)],
+        bool(args.get("overwrite")) and whole,
+        _upsert(reader, args.get("conflict"), source),
+        _returning(reader, tree),
+    )
+    return _with_output(reader, tree, node)
+
+
+def _is_file(reader: Reader, table: exp.Expr) -> bool:
+    return table.text("db").lower() in reader.dialect.file_schemas and "/" in table.name
+
+
+def _upsert(reader: Reader, conflict: exp.Expr | None, source: exp.Expr | None) -> nodes.Upsert | None:
+    if conflict is None or not conflict.expressions:
+        return None
+    alias, columns = ranges.alias_of(reader, source) if isinstance(source, exp.Values) else ("", [])
+    clauses = reader.clause(Role.FILTER, [conflict.args.get("where")])
+    return nodes.Upsert(_assignments(reader, conflict.expressions), clauses, alias or "excluded", columns)
+
+
+def _multi_insert(reader: Reader, tree: exp.Expr) -> nodes.Query:
+    source = tree.args["source"]
+    if not isinstance(tree.expressions[0], exp.ConditionalInsert):
+        return nodes.Each(
+            [_insert(reader, one, _over(reader, one.expression, source)) for one in tree.expressions]
+        )
+    reader.cte_count += 1
+    shared = nodes.Cte(reader.cte_count, reader.query(source))
+    inserts = []
+    tests: list[nodes.Clause] = []
+    for branch in tree.expressions:
+        if branch.expression:
+            earlier = tests if tree.text("kind").upper() == "FIRST" else []
+            tests = [*earlier, *reader.clause(Role.FILTER, [branch.expression])]
+        values = reader.query(branch.this.expression) if branch.this.expression else None
+        items = values.items if isinstance(values, nodes.Select) else [nodes.Star()]
+        if values and isinstance(branch.this.expression, exp.Values):
+            items = _unnamed(items)
+        query = nodes.Select(items, [Range(nodes.CteRef(shared.number), source.alias)], tests)
+        inserts.append(_insert(reader, branch.this, query))
+    return nodes.With([shared], nodes.Each(inserts))
+
+
+def _unnamed(items: Iterable[nodes.SelectItem]) -> list[nodes.SelectItem]:
+    return [nodes.Item("", item.value, item.text) if isinstance(item, nodes.Item) else item for item in items]
+
+
+def _over(reader: Reader, select: exp.Expr, source: exp.Expr) -> nodes.Query:
+    """Hive's FROM-first insert: each SELECT reads the shared source."""
+    if not select.args.get("from_"):
+        select.set("from_", exp.From(this=source.copy()))
+    return reader.query(select)
+
+
+def _assignments(reader: Reader, trees: Iterable[exp.Expr]) -> list[nodes.Assignment]:
+    found = []
+    for tree in trees:
+        if not isinstance(tree, exp.EQ | exp.PropertyEQ):
+            raise Unreadable(Reason.UNSUPPORTED, "SET", "This form of assignment is not understood.")
+        left, right = tree.this, tree.expression
+        if isinstance(left, exp.Parameter):  # SET @variable = column = value
+            if isinstance(right, exp.EQ):
+                found += _assignments(reader, [right])
+            continue
+        value, text = reader.described(right)
+        sides = left.expressions if isinstance(left, exp.Tuple) else [left.unnest()]
+        names = [reader.path(_assigned_column(side)) for side in sides]
+        partly = any(not isinstance(side, exp.Column) for side in sides) or any(len(n) > 1 for n in names)
+        found.append(nodes.Assignment(names, value, text.partition("=")[2].strip() or text, partly))
+    return found
+
+
+def _assigned_column(tree: exp.Expr) -> exp.Expr:
+    while isinstance(tree, exp.Bracket) or (isinstance(tree, exp.Dot) and tree.find(exp.Bracket)):
+        tree = tree.this
+    return tree
+
+
+def _changed(reader: Reader, tree: exp.Expr, others: list[Range]) -> tuple[list[Range], list[int]]:
+    """The ranges of an UPDATE or DELETE, and which of them it may change."""
+    if tree.args.get("joins") or isinstance(tree, exp.Subquery):
+        own = ranges.read(reader, tree)
+        indexes = [at for at, found in enumerate(own) if at == 0 or isinstance(found.query, nodes.Table)]
+        return [*(_writable(reader, r) if at in indexes else r for at, r in enumerate(own)), *others], indexes
+    if not tree.alias and (index := _in_from(reader, reader.table_name(tree), others)) is not None:
+        _writable(reader, others[index])
+        return others, [index]
+    found, _ = target(reader, tree)
+    if isinstance(found.query, nodes.Table):
+        reader.table(found.query.name)
+    return [found, *others], [0]
+
+
+def _in_from(reader: Reader, name: nodes.Name, others: list[Range]) -> int | None:
+    """SQL Server names the target again in FROM, by its alias or as the one table of that name."""
+    key = [part.lower() for part in name]
+    for index, found in enumerate(others):
+        if [found.alias.lower()] == key and (
+            reader.dialect.writable_ctes or found.query == nodes.Table(name)
+        ):
+            return index
+    for index, found in enumerate(others if reader.dialect.writable_ctes else ()):
+        if isinstance(found.query, nodes.Table):
+            written = [part.lower() for part in found.query.name]
+            shared = min(len(written), len(key))
+            if written[-shared:] == key[-shared:] and {*written[:-shared], *key[:-shared]} <= {"dbo"}:
+                return index
+    return None
+
+
+def _update(reader: Reader, tree: exp.Update) -> nodes.Query:
+    source = tree.args.get("from_")
+    reader.ranges.append(tree.this.alias_or_name.lower())
+    found, targets = _changed(reader, tree.this, ranges.read(reader, source and source.this))
+    clauses = reader.clause(Role.FILTER, [tree.args.get("where")])
+    if not clauses and (tree.args.get("where") or tree.args.get("limit")):
+        clauses = [nodes.Clause(Role.FILTER, [])]
+    node = nodes.Update(
+        found, targets, _assignments(reader, tree.expressions), clauses, _returning(reader, tree)
+    )
+    return _with_output(reader, tree, node)
+
+
+def _delete(reader: Reader, tree: exp.Delete) -> nodes.Query:
+    named = tree.args.get("tables") or []
+    others = ranges.listed(
+        reader, [*([tree.this] if named and tree.this else ()), *(tree.args.get("using") or ())]
+    )
+    found, targets = _changed(reader, named[0] if named else tree.this, others)
+    clauses = reader.clause(Role.FILTER, [tree.args.get("where")])
+    if not clauses and (tree.args.get("where") or tree.args.get("limit")):
+        clauses = [nodes.Clause(Role.FILTER, [])]
+    return _with_output(reader, tree, nodes.Update(found, targets[:1], [], clauses, _returning(reader, tree)))
+
+
+def _merge(reader: Reader, tree: exp.Merge) -> nodes.Query:
+    found, _ = target(reader, tree.this)
+    if isinstance(found.query, nodes.Table):
+        reader.table(found.query.name)
+    reader.ranges.append(found.alias.lower())
+    source = ranges.read(reader, tree.args["using"])
+    on = reader.clause(Role.JOIN, [tree.args.get("on")]) or [nodes.Clause(Role.JOIN, [])]
+    whens = [_when(reader, when) for when in tree.args["whens"].expressions]
+    return _with_output(reader, tree, nodes.Merge(found, source, on[0], whens, _returning(reader, tree)))
+
+
+def _when(reader: Reader, tree: exp.Expr) -> nodes.When:
+    action = tree.args["then"]
+    sees: Literal["both", "source", "target"] = (
+        "both" if tree.args.get("matched") else "target" if tree.args.get("source") else "source"
+    )
+    when = nodes.When(
+        sees, reader.clause(Role.FILTER, [tree.args.get("condition"), action.args.get("where")])
+    )
+    listed = action.this if isinstance(action, exp.Insert) else next(iter(action.expressions), None)
+    if isinstance(listed, exp.Star) or (
+        isinstance(action, exp.Update | exp.Insert) and not any(action.args.values())
+    ):
+        when.row, when.by_name = [reader.item(listed or exp.Star())], True
+    elif isinstance(action, exp.Update):
+        when.assignments = _assignments(reader, action.expressions)
+    elif isinstance(action, exp.Insert):
+        when.columns = reader.words(listed.expressions if isinstance(listed, exp.Tuple) else ())
+        values = action.expression
+        if values is None or isinstance(values, exp.Var):
+            when.row = (
+                [] if listed is None or (listed.name.upper() != "ROW" and values is None) else [nodes.Star()]
+            )
+        else:
+            when.row = [reader.item(cell) for cell in values.expressions or [values]]
+    return when
+
+
+def _copy(reader: Reader, tree: exp.Copy) -> nodes.Query:
+    """Files are not tables, so only a query between two tables moves data."""
+    this = tree.this
+    if not tree.args.get("kind") or this.name.startswith("@") or isinstance(this.this, exp.Literal):
+        sources = [this, *(tree.args.get("files") or ())]
+        read = [s.this if isinstance(s, exp.Schema) else s for s in sources]
+        return nodes.Each([reader.query(s) for s in read if isinstance(s, exp.Query | exp.Table)])
+    found, columns = target(reader, this)
+    query = next((file for file in tree.args.get("files") or () if isinstance(file, exp.Query)), None)
+    return nodes.Insert(found, reader.query(query) if query else nodes.Select([]), columns)
+
+
+HANDLERS: dict[type, Callable[[Reader, Any], nodes.Query]] = {
+    exp.Insert: _insert,
+    exp.MultitableInserts: _multi_insert,
+    exp.Update: _update,
+    exp.Delete: _delete,
+    exp.Merge: _merge,
+    exp.Copy: _copy,
+}

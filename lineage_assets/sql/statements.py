@@ -1,0 +1,122 @@
+"""The statements of an outline, in the order in which they run."""
+
+# ruff: noqa: RUF012 (msgspec copies an empty list default for each instance)
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from lineage_assets.model.problems import Problem
+from lineage_assets.sql.nodes import Expr, Name, Node, Query
+
+
+class Run(Node):
+    """A query or a write, with the tables that it names."""
+
+    query: Query
+    reads: list[Name] = []
+    writes: list[Name] = []
+
+
+class Partial(Node):
+    """A statement of which only the tables are known, or nothing at all."""
+
+    problem: Problem
+    reads: list[Name] = []
+    writes: list[Name] = []
+
+
+class Use(Node):
+    database: str | None
+    schema: str | None
+    search_path: tuple[str, ...] | None
+
+
+class Rename(Node):
+    old: Name
+    new: Name
+
+
+class Swap(Node):
+    first: Name
+    second: Name
+
+
+class Drop(Node):
+    name: Name
+
+
+class Empty(Node):
+    """TRUNCATE."""
+
+    name: Name
+
+
+class Reshape(Node):
+    """ALTER TABLE on columns: (old, new), with None for the side that an ADD or a DROP lacks."""
+
+    name: Name
+    changes: list[tuple[str | None, str | None]]
+
+
+class Function(Node):
+    """A SQL function. One in another language has no body."""
+
+    name: Name
+    parameters: list[str]
+    body: Expr | None
+    returns: str = ""
+    columns: list[str] = []
+    reads: list[Name] = []
+
+
+class Declare(Node):
+    names: list[str]
+
+
+class Assign(Node):
+    names: list[str]
+    run: Run
+
+
+class Hold(Node):
+    name: str
+    run: Run
+
+
+class Call(Node):
+    """`arguments` selects the values in order, named where the call names them."""
+
+    name: Name
+    arguments: Run | None
+    into: Name | None
+    columns: list[str] = []
+
+
+class Branch(Node):
+    statements: list[Statement]
+    repeats: bool
+
+
+class Definition(Node):
+    name: Name | None
+    parameters: list[str]
+    statements: list[Statement]
+
+
+Statement = (Run | Partial | Use | Rename | Swap | Drop | Empty | Reshape | Function) | (
+    Declare | Assign | Hold | Call | Branch | Definition
+)
+
+
+def flatten(statements: Sequence[Statement], *, definitions: bool) -> Iterator[Statement]:
+    """The plain statements in order, those of routines' bodies too if `definitions`."""
+    for statement in statements:
+        if isinstance(statement, Branch):
+            yield from flatten(statement.statements, definitions=definitions)
+        elif isinstance(statement, Definition):
+            if definitions or statement.name is None:
+                yield from flatten(statement.statements, definitions=definitions)
+        elif isinstance(statement, Assign | Hold):
+            yield statement.run
+        else:
+            yield statement

@@ -1,0 +1,93 @@
+"""The user's own SQL functions, and queries that run on another server."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lineage_assets.model.names import Defaults
+from lineage_assets.model.problems import Problem, Reason
+from lineage_assets.sql import nodes
+from lineage_assets.sql.binding import Step
+from lineage_assets.sql.dialects import get_dialect
+from lineage_assets.sql.nodes import Rank
+from lineage_assets.sql.outline import outline
+from lineage_assets.sql.statements import Function, Run, flatten
+from lineage_assets.sql.tracing.relations import Relation, renamed, unknown_rows
+from lineage_assets.sql.tracing.scope import Scope
+from lineage_assets.sql.tracing.session import Place
+from lineage_assets.sql.tracing.values import NOTHING, Field, Row, Value, choose, compute, rest_of, retype
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.tracing.binder import Binder
+
+
+def _find(binder: Binder, name: nodes.Name) -> tuple[Function, Place] | None:
+    session, full = binder.session, binder.tables.full(name)
+    if defined := session.functions.get(str(full).lower()):
+        return defined
+    if known := session.catalog.routine(full):
+        for statement in flatten(known.body.outline.statements, definitions=False):
+            if isinstance(statement, Function):
+                return statement, Place.of(known.body)
+            if isinstance(statement, Run) and len(known.body.outline.statements) == 1:
+                return Function(name, [], nodes.Subquery(statement.query)), Place.of(known.body)
+    return None
+
+
+def _enter(binder: Binder, function: Function, place: Place, arguments: Sequence[Value]) -> Binder:
+    inner = binder.elsewhere(place)
+    values = [*arguments, *[NOTHING] * len(function.parameters)]
+    inner.parameters = {name.lower(): value for name, value in zip(function.parameters, values, strict=False)}
+    return inner
+
+
+def invoke(binder: Binder, node: nodes.Invoke, scope: Scope, text: str) -> Value:
+    """A function's value comes from all its arguments, and from the tables that its body reads."""
+    arguments = [binder.value(argument, scope, text) for argument in node.arguments]
+    if len(node.name) == 1 and (collection := binder.variable(node.name[0], scope)):
+        return collection.element()
+    result = compute(Rank.TRANSFORMATION, arguments, text)
+    found = _find(binder, node.name)
+    if found is None:
+        return result
+    function, place = found
+    if function.body is not None and (function.reads or not function.returns):
+        with binder.session.calling(function) as allowed:
+            if allowed:
+                inner = _enter(binder, function, place, ())
+                body = inner.value(function.body, Scope(inner.dialect, None, scope.trace), text)
+                result = choose([body], Rank.TRANSFORMATION, [result], text)
+    return retype(result, function.returns)
+
+
+def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | None) -> Relation:
+    scope = Scope(binder.dialect, outer)
+    arguments = [binder.value(argument, scope) for argument in node.arguments]
+    if found := _find(binder, node.name):
+        function, place = found
+        if isinstance(function.body, nodes.Subquery):
+            with binder.session.calling(function) as allowed:
+                if allowed:
+                    relation = _enter(binder, function, place, arguments).query(function.body.query, None)
+                    scope.trace.inputs.append(relation.trace)
+                    return renamed(relation._replace(trace=scope.trace), function.columns)
+    hint = "The body of this table function is not known, so the tables that it reads are missing."
+    scope.trace.problems.append(Problem(Reason.UNKNOWN_ROUTINE, ".".join(node.name), hint))
+    value = compute(
+        Rank.TRANSFORMATION, [argument for argument in arguments if not isinstance(argument, Row)]
+    )
+    return Relation(Row([Field(name, value) for name in node.columns] or [rest_of(value)]), scope.trace)
+
+
+def remote(binder: Binder, node: nodes.Remote, outer: Scope | None) -> Relation:
+    server = binder.session.catalog.server(node.server)
+    dialect, defaults = server or (binder.dialect.remote_dialect or binder.dialect.name, Defaults())
+    parsed = outline(node.text, dialect, "sqlglot")
+    runs = [statement for statement in parsed.statements if isinstance(statement, Run)]
+    if parsed.problems or not runs:
+        hint = f"The query that this server runs cannot be read as {get_dialect(dialect).name} SQL."
+        return unknown_rows(Problem(Reason.PARSE_ERROR, node.server, hint))
+    place = Place.of(Step(parsed, defaults))
+    place.server = node.server
+    return binder.elsewhere(place).query(runs[-1].query, None)

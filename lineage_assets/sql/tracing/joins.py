@@ -1,0 +1,87 @@
+"""FROM: brings relations into a scope and joins them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from lineage_assets.model.flow import Role
+from lineage_assets.sql import nodes
+from lineage_assets.sql.tracing.relations import Influence, Relation, renamed
+from lineage_assets.sql.tracing.scope import Entry, Scope, unknown_column
+from lineage_assets.sql.tracing.values import Field, Rest, Row, choose
+
+if TYPE_CHECKING:
+    from lineage_assets.sql.tracing.binder import Binder
+
+
+def open_scope(binder: Binder, ranges: Sequence[nodes.Range], scope: Scope) -> Scope:
+    for node in ranges:
+        if node.join == "array":
+            _array_join(binder, node, scope)
+        else:
+            add_range(binder, node, scope)
+    return scope
+
+
+def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
+    if isinstance(node.query, nodes.Nested) and not node.alias:
+        inner = open_scope(binder, node.query.ranges, Scope(binder.dialect, scope))
+        for entry in inner.entries:
+            scope.add(entry._replace(hidden=True, keys=()))
+        relation = Relation(Row(inner.star()), inner.trace)
+    else:
+        relation = renamed(binder.query(node.query, scope if node.lateral else scope.parent), node.columns)
+    scope.trace.inputs.append(relation.trace)
+    entry = Entry(node.alias, relation, _qualifiers(binder, node), _keys(node, scope, relation.row))
+    scope.add(entry)
+    if node.on:
+        binder.clause(node.on, scope)
+    if node.join == "semi":
+        scope.entries[-1] = entry._replace(hidden=True)
+    return entry
+
+
+def nested(binder: Binder, node: nodes.Nested, outer: Scope | None) -> Relation:
+    scope = open_scope(binder, node.ranges, Scope(binder.dialect, outer))
+    return Relation(Row(scope.star()), scope.trace)
+
+
+def _qualifiers(binder: Binder, node: nodes.Range) -> nodes.Name:
+    if not isinstance(node.query, nodes.Table) or node.alias != node.query.name[-1]:
+        return ()
+    name = binder.tables.full(node.query.name)
+    return tuple(part.lower() for part in (name.server, name.database, name.schema) if part)
+
+
+def _keys(node: nodes.Range, scope: Scope, right: Row) -> tuple[Field, ...]:
+    names = node.using
+    if node.natural:
+        left = Row(scope.star())
+        names = [name for name, value in left.fields if type(value) is not Rest and right.get(name)]
+        scope.trace.influences += (Influence(Role.JOIN, rest) for rest in (*left.rests, *right.rests))
+    keys = []
+    for name in names:
+        sides = [scope.column(name) or unknown_column((name,)), right.field(name) or unknown_column((name,))]
+        scope.trace.influences += (Influence(Role.JOIN, side, f"USING ({name})") for side in sides)
+        kept = {"right": sides[1:], "full": sides}.get(node.join, sides[:1])
+        keys.append(Field(name, choose(kept)))
+    return tuple(keys)
+
+
+def _array_join(binder: Binder, node: nodes.Range, scope: Scope) -> None:
+    """The alias, or else the array's own name, means the element from here on."""
+    relation = binder.query(node.query, scope)
+    scope.trace.inputs.append(relation.trace)
+    array = node.query.arrays[0] if isinstance(node.query, nodes.Unnest) else None
+    value = relation.scalar
+    if isinstance(array, nodes.Ref):
+        prefix = f"{array.parts[-1]}."
+        parts = [
+            Field(name[len(prefix) :], v.element()) for name, v in scope.star() if name.startswith(prefix)
+        ]
+        if parts:  # a Nested column is stored as one array for each field
+            value = Row(parts)
+            scope.trace.inputs.pop()
+            scope.trace.influences.append(Influence(Role.JOIN, value, "ARRAY JOIN", implied=True))
+    scope.overrides[node.alias.lower()] = value
