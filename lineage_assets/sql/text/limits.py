@@ -16,6 +16,10 @@ MAX_CONSTANT_CHARACTERS = 4_000_000
 """All the text that a script puts together from constants."""
 MAX_CONSTANT_VARIABLES = 256
 """Variables whose text is followed at one time."""
+MAX_TYPE_NESTING = 12
+"""Calls named like types, such as DATE(DATE(x)). sqlglot reads each twice, as a type and as a call."""
+MAX_SQLFLUFF_CHARACTERS = 20_000
+MAX_SQLPARSE_CHARACTERS = 1_000_000
 
 
 class TooLargeError(Exception):

@@ -1,6 +1,134 @@
+"""Rewrites for every statement: of text as logs hold it, and of valid SQL that sqlglot would misread.
+
+What sqlglot refuses outright is left to `simplify`, which costs nothing until a parse has failed.
+"""
+
+import re
+
+from lineage_assets.sql.text.guards import guarded
 from lineage_assets.sql.text.lexicon import Lexicon
-from lineage_assets.sql.text.source import Source
+from lineage_assets.sql.text.rewrites import Rewrite, Rewrites, through_bracket
+from lineage_assets.sql.text.rules import compiled
+from lineage_assets.sql.text.source import START, Edit, Source, words
+
+_TABLE_HINT = (
+    "(?:NOLOCK|READ(?:UN)?COMMITTED(?:LOCK)?|REPEATABLEREAD|SERIALIZABLE|SNAPSHOT|HOLDLOCK|(?:ROW|PAG|UPD|X)LOCK"
+    "|TABLOCKX?|READPAST|NOWAIT|NOEXPAND|FORCESEEK|FORCESCAN|KEEPIDENTITY|KEEPDEFAULTS|IGNORE_\\w++)"
+)
+_OUTPUT_ENDS = words("INTO|OUTPUT|FROM|WHERE|VALUES|SELECT|DEFAULT")
+_OUTPUT_TARGET = r"INTO (<name>)~(\((?!~SELECT\b)[^()]*+\))?"
 
 
 def repaired(source: Source, rules: Lexicon) -> str:
-    return source.text.strip()
+    """Raises TooLargeError past a limit."""
+    return _REPAIRS.apply(guarded(source, rules), rules).text.strip()
+
+
+def _output_clause(source: Source, found: re.Match[str]) -> list[Edit]:
+    """OUTPUT ... INTO becomes an insert from a writable CTE. Any other OUTPUT only talks to the client."""
+    bare, clauses = source.bare, []
+    target = items = ""
+    at = 0
+    while output := source.find(words("OUTPUT"), at):
+        after = source.find(_OUTPUT_ENDS, output.end())
+        at = after.start() if after else len(bare)
+        if into := compiled(_OUTPUT_TARGET).match(bare, at):
+            items, target = source.text[output.end() : at], f"{source.group(into, 1)} {source.group(into, 2)}"
+            at = into.end()
+        clauses.append((output.start(), at, " "))
+    if not target:
+        return clauses
+    ending = f" RETURNING {items}) INSERT INTO {target} SELECT * FROM output__rows"
+    return [(0, 0, "WITH output__rows AS ("), *clauses, (len(bare), len(bare), ending)]
+
+
+def _nested_write(source: Source, found: re.Match[str]) -> list[Edit]:
+    """INSERT ... SELECT ... FROM (MERGE ... OUTPUT ...) AS changes (a, b)"""
+    closing = source.closing(found.start(1))
+    output = source.find(words("OUTPUT"), found.end(1), closing)
+    alias = compiled(r"~(?:AS )?(<part>)~(\([^()]*+\))?").match(source.bare, closing + 1)
+    if output is None or alias is None:
+        return []
+    after = source.find(_OUTPUT_ENDS, output.end(), closing)
+    end = after.start() if after else closing
+    write = source.text[found.end(1) : output.start()] + source.text[end:closing]
+    name = source.group(alias, 1)
+    cte = f"{name} {source.group(alias, 2)} AS ({write} RETURNING {source.text[output.end() : end]})"
+    insert = source.find(words("INSERT"))
+    start = insert.start() if insert else 0
+    return [
+        (start, start, f", {cte} " if start else f"WITH {cte} "),
+        (found.start(1), alias.end(), f" {name} "),
+    ]
+
+
+_TYPED = r"(?:DATE|TIME|TIMESTAMP|TIMESTAMPTZ|INTERVAL|JSONB?|UUID|NUMERIC)(?:\s+WITH(?:OUT)?\s+TIME\s+ZONE)?"
+
+_REPAIRS = Rewrites(
+    Rewrite(
+        "postgres redshift",
+        "$",
+        rf"{START}({_TYPED})\s+\$\d++(?:\s+(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)\b)?",
+        "NULL",
+    ),
+    Rewrite("postgres redshift", "EXTRACT", r"\bEXTRACT~\(~\$\d++", "EXTRACT(EPOCH"),
+    Rewrite(
+        "postgres mysql databricks athena",
+        "TABLE",
+        r"(\A|\(|\bAS\s|\b(?:UNION|EXCEPT|INTERSECT|ALL|DISTINCT)\s|\A(?:INSERT|REPLACE|CREATE)\s[^()]{0,200}?"
+        r"(?:INTO|OVERWRITE|TABLE)\s+(?!TABLE\b|IF\b)<name>~(?:\([^()]*+\)~)?(?:BY\s+NAME\s)?)~"
+        r"\bTABLE\s+(?!PROPERTIES\b)(?:ONLY\s+)?(<name>)",
+        r"\1 SELECT * FROM \2",
+    ),
+    Rewrite("mysql", "REPLACE", r"\AREPLACE\b", "INSERT"),
+    Rewrite(
+        "mysql",
+        "",
+        r"\A(INSERT|UPDATE|DELETE)(?:\s+(?:LOW_PRIORITY|HIGH_PRIORITY|DELAYED|QUICK|IGNORE)\b)++",
+        r"\1",
+    ),
+    Rewrite("mssql", "OPTION", rf"{START}OPTION~\(", through_bracket()),
+    Rewrite("mssql", "WITH", rf"{START}WITH~(?=\(~(?:{_TABLE_HINT}|INDEX)\b)\(", through_bracket()),
+    Rewrite("mssql", "LOCK", rf"\(~{_TABLE_HINT}(?:[\s,]++{_TABLE_HINT})*+~\)"),
+    Rewrite(
+        "mssql",
+        "TOP",
+        r"\b(INSERT|UPDATE|DELETE|MERGE)\s+TOP~\((?:[^()]|\([^()]*+\))*+\)(?:~PERCENT\b)?",
+        r"\1 ",
+    ),
+    Rewrite("mssql", "UPDATE", rf"{START}(<name>)~([-+*/%&|^])=", r"\1 = \1 \2 "),
+    Rewrite("mssql", "UPDATE", r"(\bSET|,)~@\w++~=~(<name>~=)", r"\1 \2"),
+    Rewrite("mssql", "WRITE", r"\.WRITE~\(", " = CONCAT("),
+    Rewrite("mssql", "$ACTION", r"\$ACTION\b", "NULL"),
+    Rewrite("mssql", "OUTPUT", r"\bFROM~(\()(?=~(?:MERGE|UPDATE|DELETE|INSERT)\b)", _nested_write),
+    Rewrite("mssql", "OUTPUT", r"\A(?:INSERT|UPDATE|DELETE|MERGE|WITH)\b", _output_clause),
+    Rewrite("oracle", ":", r"(?<![\w'\")]):(?:\d++|\"_*+\")", "NULL"),
+    Rewrite(
+        "oracle",
+        "ROW",
+        r"\AUPDATE (<name>)(?:\s+\w++)??\s+SET\s+ROW~=~(\w++).*",
+        r"INSERT INTO \1 SELECT \2.* FROM DUAL",
+    ),
+    Rewrite(
+        "oracle",
+        "LOG",
+        r"\bLOG\s+ERRORS\b(?:\s+INTO\s+<name>(?=~(?:\(~<string>|REJECT\b|\Z)))?(?:~\([^()]*+\))?(?:~REJECT\s+LIMIT\s+\w++)?",
+    ),
+    Rewrite("oracle", "PARTITION", r"\b(?:SUB)?PARTITION~(?:FOR~)?\(", through_bracket()),
+    Rewrite("oracle", "SCN", r"\b(?:VERSIONS\s+BETWEEN\s+SCN\s+\S++\s+AND|AS\s+OF\s+SCN)\s+:?[\w.]++"),
+    Rewrite(
+        "clickhouse",
+        "INSERT",
+        r"\A(INSERT\s+INTO\s+(?:TABLE\s+)?<name>~(?:\([^()]*+\))?)~(?:SETTINGS\s(?:(?!SELECT\b)[^()])*?)?"
+        r"(?:FORMAT\s.*|FROM\s+INFILE\b.*|VALUES~\Z)",
+        r"\1 VALUES (NULL)",
+    ),
+    Rewrite(
+        "databricks",
+        "STREAM",
+        r"\b(FROM|JOIN|USING)\s+STREAM(?:~\(~(<name>)~\)|\s+(?=<name>\.|(?!WHERE|AS|JOIN|GROUP)\w))",
+        r"\1 \2 ",
+    ),
+    Rewrite("databricks", "LIVE.", r"\b(FROM|JOIN|USING|INTO)\s+LIVE\.(?=<part>(?!\.))", r"\1 "),
+    Rewrite("databricks", "@", r"(?<=[\w\"])@(?:V\d++|\d{17})\b", ""),
+)

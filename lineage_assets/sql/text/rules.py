@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from lineage_assets.sql.text.source import END, NAME, PART, STRING
@@ -20,6 +20,7 @@ def expand(pattern: str) -> str:
     return pattern
 
 
+@lru_cache(maxsize=1024)
 def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(expand(pattern), re.S)
 

@@ -37,11 +37,13 @@ _MOVES_NO_DATA = compiled(
     r"|RECONFIGURE|REFRESH|REINDEX|RELEASE|REMOVE|RENAME|REORG|REPAIR|RESET|RESIGNAL|RESTORE|REVERT|REVOKE|RM"
     r"|ROLLBACK|SAVE|SAVEPOINT|SECURITY|SET|SHOW|SIGNAL|START|STOP|SYNC|SYSTEM|THROW|TRUNCATE|UNCACHE|UNDROP"
     r"|UNLISTEN|UNLOCK|UNSET|UPDATE\s+STATISTICS|USE|VACUUM|WAITFOR|XA|INSERT\s+BULK)(?![\w$#@.])"
-    r"|COPY\s+<name>~(?:\([^()]*+\)~)?FROM\b"
+    r"|COPY\s+(?:FILES\b|<name>~(?:\([^()]*+\)~)?FROM\b)|CREATE\s+(?:MATERIALIZED\s+VIEW|SNAPSHOT)\s+LOG\s+ON\b"
     r"|CREATE\s++(?:(?:OR\s+\w++|UNIQUE|(?:NON)?CLUSTERED|COLUMNSTORE|BITMAP|FULLTEXT|SPATIAL|PUBLIC|TEMP|TEMPORARY"
     r"|EXTERNAL|TRANSIENT|SECURE|(?:NON)?EDITIONABLE|PRIMARY|XML)\s++)*+"
-    r"(?!(?:TABLE|VIEW|DICTIONARY)\b)(?![^(]{0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
+    r"(?!FLOW\b)(?![^(]{0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
 )
+_INLINE_FUNCTION = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s+<part>~(?:\(|RETURN|IS)"
+_AFTER_INLINE_FUNCTIONS = r"\bEND\b(?!\s+(?:IF|LOOP|CASE))~(?:\w++~)?;~(?:SELECT\b|<part>\s+AS~\()"
 _STARTS_SQL = compiled(r"(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE|FETCH|CLOSE|COMMIT|PRAGMA)\s")
 
 
@@ -119,11 +121,21 @@ def _read_batch(walk: Walk) -> None:
             raise TooLargeError(f"it has more than {MAX_STATEMENTS:,} statements")
         after = _read_structure(walk, start)
         if after is None:
-            end = statement_end(walk.source, start) if walk.family == "mssql" else bare.find(";", start)
-            end = len(bare) if end < 0 else end
+            end = _statement_end(walk, start)
             _read_statement(walk, *walk.source.trimmed(start, end))
             after = walk.finish_statement(end)
         at = max(after, start + 1)
+
+
+def _statement_end(walk: Walk, start: int) -> int:
+    if walk.family == "mssql":
+        return statement_end(walk.source, start)
+    bare = walk.source.bare
+    end = bare.find(";", start)
+    if end > 0 and walk.family == "oracle" and compiled(_INLINE_FUNCTION).search(bare, start, end):
+        query = compiled(_AFTER_INLINE_FUNCTIONS).search(bare, start)
+        end = bare.find(";", query.end()) if query else end
+    return len(bare) if end < 0 else end
 
 
 def _read_structure(walk: Walk, start: int) -> int | None:

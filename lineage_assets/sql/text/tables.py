@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from lineage_assets.model.problems import Reason
+from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.pieces import Copy, Drop, Empty, Rename, Swap, Use
 from lineage_assets.sql.text.queries import emit_query
 from lineage_assets.sql.text.rules import Rules, compiled
@@ -236,6 +237,12 @@ def _export(walk: Walk, statement: Source, found: re.Match[str]) -> None:
     query = statement.find(words("AS"), found.end())
     if query and re.match(r"[\s(]*(?:SELECT|WITH|FROM)\b", statement.bare[query.end() :]):
         emit_query(walk, statement.part(query.end()))
+
+
+@RULES.on("UNLOAD", r"\(", only="athena redshift")
+def _unload(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    query = statement.part(*statement.trimmed(found.end(), statement.closing(found.end() - 1)))
+    emit_query(walk, strings.decode(query.text, walk.rules) if query.bare.startswith("'") else query)
 
 
 @RULES.on("CACHE", r"(?:LAZY\s+)?TABLE (<name>)~(?:OPTIONS~\([^()]*+\)~)?(?:AS )?(?=\S)", only="databricks")
