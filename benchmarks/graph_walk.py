@@ -7,6 +7,7 @@ table has 2,000 children. A column's downstream therefore grows with each layer.
 """
 
 import argparse
+import random
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -86,14 +88,26 @@ def timed(label: str, ask: Callable[[], object], repeats: int = 5) -> None:
     print(f"{label:<58}{walls[0]:9.0f}{statistics.median(walls):9.0f}{statistics.median(cpus):9.0f}")
 
 
+def downstreams(lineage: Lineage, width: int) -> None:
+    """Each column is asked once, so no answer is remembered. All are of the first layer: the longest walks."""
+    chance = random.Random(0)
+    runs = []
+    for table in chance.sample(range(2, width, 2), min(200, width // 2 - 1)):
+        name = f"table_{table}.order_{table % 500 * 20 + chance.randrange(0, 20, 4)}"
+        start = time.perf_counter()
+        edges = len(lineage.downstream(name).edges)
+        runs.append((edges, 1000 * (time.perf_counter() - start)))
+    first = ", ".join(f"{took:.0f} ms ({edges:,} edges)" for edges, took in runs[:6])
+    print(f"A column's whole downstream. The first six, one of which loads the index: {first}")
+    print(f"{'edges in the answer':<24}{'columns':>9}{'median ms':>11}{'worst ms':>10}")
+    for low, high in pairwise((0, 100, 1_000, 5_000, 10_000, 10**7)):
+        if times := [took for edges, took in runs[6:] if low <= edges < high]:
+            print(f"{f'from {low:,}':<24}{len(times):9}{statistics.median(times):11.0f}{max(times):10.0f}")
+
+
 def questions(lineage: Lineage, tables: int) -> None:
     print(f"{'milliseconds':<58}{'first':>9}{'median':>9}{'CPU':>9}")
     timed("open", lambda: lineage.open().close())
-    lineage.snapshot()
-    for name in (f"table_{n}.order_{n % 500 * 20}" for n in (1, 4, 6, 8, 10)):
-        timed(f"downstream of the column {name}", partial(lineage.downstream, name))
-        edges = lineage.downstream(name).edges
-        print(f"  {len(edges):,} edges, {max((edge.depth for edge in edges), default=0)} deep")
     last = f"table_{tables - 1}"
     timed("upstream of a column", partial(lineage.upstream, f"{last}.order_{(tables - 1) % 500 * 20}"))
     timed("upstream of a table", partial(lineage.upstream, last))
@@ -132,6 +146,7 @@ def main() -> None:
         with Lineage(store) as lineage:
             [edges] = lineage.snapshot().values("SELECT count(*) FROM column_edges")
             print(f"{options.tables:,} tables, {edges:,} column edges")
+            downstreams(lineage, options.tables // options.layers)
             questions(lineage, options.tables)
             if options.exports:
                 exports(lineage)

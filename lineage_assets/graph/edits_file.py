@@ -68,11 +68,11 @@ def _edit(action: Literal["add", "hide"], entry: object, place: str) -> Edit:
     for key, value in entry.items():
         if key not in _KEYS:
             raise ConfigError(f"{place}: unknown key `{key}`. Choose from: {', '.join(_KEYS)}.")
-        if not isinstance(value, str | None):
+        if isinstance(value, bool | list | dict):
             raise ConfigError(f"{place}: `{key}` is not text. Put it in quotes.")
-    source = End(entry["source"], entry.get("source_column"))
-    target = End(entry["target"], entry.get("target_column"))
-    return Edit(action, source.table, source.column, target.table, target.column, entry.get("note") or "")
+    texts = {key: str(value) for key, value in entry.items() if value not in (None, "")}
+    source, target = (End(texts[side], texts.get(f"{side}_column")) for side in ("source", "target"))
+    return Edit(action, source.table, source.column, target.table, target.column, texts.get("note", ""))
 
 
 def _dump(edits: list[Edit]) -> str:
