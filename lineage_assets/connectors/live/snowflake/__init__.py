@@ -19,7 +19,7 @@ _DAYS_A_QUERY = 7
 _HISTORY = """
 SELECT query_id, query_text, database_name, schema_name, start_time, user_name, session_id
 FROM {schema}.query_history
-WHERE start_time >= ?::timestamp_tz AND start_time < ?::timestamp_tz
+WHERE start_time >= CAST(? AS TIMESTAMP_TZ) AND start_time < CAST(? AS TIMESTAMP_TZ)
   AND UPPER(execution_status) = 'SUCCESS' AND query_type IS DISTINCT FROM 'MULTI_STATEMENT' AND (
 {condition}
 )

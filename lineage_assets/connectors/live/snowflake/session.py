@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lineage_assets.config.clouds import Snowflake
 from lineage_assets.connectors.live.cloud import THROTTLED, UNREACHABLE, Record
 from lineage_assets.connectors.live.driver import Diagnosis, Guard, load_driver, reveal
-from lineage_assets.connectors.live.history import OWN_MARK
+from lineage_assets.connectors.live.history import marked
 from lineage_assets.model.errors import SourceError, TransientSourceError
 
 _LOGIN_MEND = "Check `account`, `username`, `role`, and the password, key or token."
@@ -27,11 +27,9 @@ class Session:
 
     def rows(self, sql: str, doing: str, mend: str, parameters: Sequence[str] = ()) -> Iterator[Record]:
         """Streams the rows, with their keys in lower case."""
-        # Snowflake strips a leading comment from the text that it logs, so the mark goes last.
-        marked = f"{sql.strip()} {OWN_MARK}"
         try:
             with self._guard(doing, mend), closing(self._connection.cursor()) as cursor:
-                cursor.execute(marked, parameters or None, timeout=self._settings.query_timeout)
+                cursor.execute(marked(sql), parameters or None, timeout=self._settings.query_timeout)
                 names = [column.name.lower() for column in cursor.description]
                 for row in cursor:
                     yield dict(zip(names, row, strict=True))
