@@ -61,7 +61,9 @@ def forget_bindings(database: Database, origin: str) -> None:
 
 
 def read_processes(database: Database, ids: Collection[int]) -> list[tuple[Any, ...]]:
-    return database.rows("FROM processes SEMI JOIN asked USING (id) ORDER BY origin, 6, 7", asked=id_frame(ids))
+    return database.rows(
+        "FROM processes SEMI JOIN asked USING (id) ORDER BY origin, 6, 7", asked=id_frame(ids)
+    )
 
 
 def read_outlines(database: Database, statements: Collection[int]) -> list[tuple[Any, ...]]:
@@ -113,3 +115,14 @@ def _names(names: Collection[str]) -> pl.DataFrame:
 def store_results(database: Database, results: Mapping[str, pl.DataFrame]) -> None:
     for table, frame in results.items():
         database.append(table, frame)
+
+
+def origins_to_parse(database: Database, version: int) -> list[str]:
+    """Those with a statement that a crashed run, an older analyzer or a shorter time limit left unparsed."""
+    return database.column(
+        """SELECT DISTINCT origin FROM processes p JOIN members m ON m.name = p.origin
+           ANTI JOIN outlines o ON o.statement = p.statement AND o.parser = m.parser AND o.version = $1
+               AND coalesce(o.time_limit >= m.time_limit, true)
+           WHERE p.statement IS NOT NULL ORDER BY 1""",
+        version,
+    )

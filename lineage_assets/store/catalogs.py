@@ -74,7 +74,18 @@ def _version(connection: str, table: Table) -> _Version:
     leads_to = msgspec.json.encode(table.mirrors).decode() if table.mirrors else None
     digest = stable_id(table.kind, columns, table.location, leads_to, str(table.ignore_case))
     keys = node_id(connection, table.name), name_key(database, schema, name), name_key(database, schema, "*")
-    return _Version(*keys, database, schema, name, table.kind, columns, table.location, leads_to, table.ignore_case, digest)
+    return _Version(
+        *keys,
+        database,
+        schema,
+        name,
+        table.kind,
+        columns,
+        table.location,
+        leads_to,
+        table.ignore_case,
+        digest,
+    )
 
 
 def last_crawl(database: Database, shelf: Shelf) -> datetime | None:
@@ -151,7 +162,9 @@ def _replace(database: Database, table: str, shelf: Shelf, rows: pl.DataFrame) -
     if database.rows(f"SELECT * EXCLUDE (connection, source) {place} ORDER BY rowid", *shelf) == rows.rows():
         return False
     database.run(f"DELETE {place}", *shelf)
-    database.append(table, rows.with_columns(connection=pl.lit(shelf.connection), source=pl.lit(shelf.source)))
+    database.append(
+        table, rows.with_columns(connection=pl.lit(shelf.connection), source=pl.lit(shelf.source))
+    )
     return True
 
 
@@ -168,3 +181,23 @@ def latest_tables(database: Database, connection: str, located: bool = False) ->
         Table(TableName(*name), columns.decode(text), kind, location=place, mirrors=to and remote.decode(to))
         for *name, kind, text, place, to in rows
     ]
+
+
+def tables_digest(database: Database) -> str:
+    """Changes whenever the answer of `latest_tables` would."""
+    return str(
+        database.value('SELECT bit_xor(hash(node, digest, filtered)) FROM versions WHERE "until" IS NULL')
+    )
+
+
+def located(database: Database) -> list[str]:
+    """The connections that have a table with a storage location."""
+    return database.column("SELECT DISTINCT connection FROM versions WHERE location IS NOT NULL ORDER BY 1")
+
+
+def shelved(database: Database, source: str) -> list[str]:
+    """The connections that have ever had a definition or a note from this source."""
+    return database.column(
+        "SELECT connection FROM definitions WHERE source = $1 UNION SELECT connection FROM notes WHERE source = $1",
+        source,
+    )

@@ -76,7 +76,7 @@ def frame_of(kind: type[tuple[Any, ...]], rows: Sequence[tuple[Any, ...]]) -> pl
 
 
 @cache
-def frame_schema(kind: type[tuple[Any, ...]]) -> dict[str, pl.DataType]:
+def frame_schema(kind: type) -> dict[str, pl.DataType]:
     return {name: _data_type(annotation) for name, annotation in get_type_hints(kind).items()}
 
 

@@ -38,7 +38,9 @@ _WIDER = """stored IS NOT NULL AND started IS NOT NULL
 def merge_executions(database: Database, connection: str, rows: pl.DataFrame, limit: int | None) -> Merged:
     """Store the rows that are new, at most `limit`. Of an id seen again, the first and last times are kept."""
     database.run(_OFFERED, connection, offered=_distinct(rows))
-    [(new, wider)] = database.rows(f"SELECT count(*) - count(stored), count(*) FILTER ({_WIDER}) FROM offered_rows")
+    [(new, wider)] = database.rows(
+        f"SELECT count(*) - count(stored), count(*) FILTER ({_WIDER}) FROM offered_rows"
+    )
     left_over = limit is not None and new > limit
     if left_over:
         database.run(
@@ -56,7 +58,9 @@ def merge_executions(database: Database, connection: str, rows: pl.DataFrame, li
             connection,
         )
         _mark_days(database, connection, "started, coalesce(earliest, started)", "stored IS NULL")
-    processes = database.column("SELECT DISTINCT process FROM offered_rows WHERE stored IS NULL") if new else []
+    processes = (
+        database.column("SELECT DISTINCT process FROM offered_rows WHERE stored IS NULL") if new else []
+    )
     database.run("DROP TABLE offered_rows")
     return Merged(new, bool(new or wider), left_over, processes)
 
@@ -74,7 +78,9 @@ def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _widen(database: Database, connection: str) -> None:
-    _mark_days(database, connection, "started, coalesce(earliest, started), stored_first, stored_last", _WIDER)
+    _mark_days(
+        database, connection, "started, coalesce(earliest, started), stored_first, stored_last", _WIDER
+    )
     database.run(
         f"""UPDATE executions e SET started = w.last, earliest = nullif(w.first, w.last),
                 "user" = if(w.later, w."user", e."user"), session = if(w.later, w.session, e.session)
@@ -125,3 +131,22 @@ def record_error(database: Database, connection: str, step: str, message: str | 
     errors = json.loads(read_mining(database, connection).errors or "{}") | {step: message}
     remaining = {name: text for name, text in errors.items() if text}
     update_mining(database, connection, errors=json.dumps(remaining) if remaining else None)
+
+
+def connection_rows(database: Database) -> list[tuple[Any, ...]]:
+    """(name, crawled_at, mined_at, resume_point, errors, tables, executions), compacted ones included."""
+    return database.rows(
+        """WITH crawled AS (
+               SELECT connection AS name, max(crawled_at) AS crawled_at,
+                   arg_max(tables, (source = 'catalog', crawled_at)) AS tables
+               FROM crawls WHERE accepted GROUP BY ALL
+           ), counted AS (
+               SELECT name, sum(runs)::BIGINT AS runs FROM (
+                   SELECT name, count(*) AS runs FROM executions JOIN connections ON name = connection
+                   WHERE coalesce(started >= sealed_before, true) GROUP BY name
+                   UNION ALL
+                   SELECT name, runs FROM process_days JOIN connections ON name = origin WHERE day < sealed_before)
+               GROUP BY name)
+           SELECT name, crawled_at, mined_at, resume_point, errors, tables, runs
+           FROM crawled FULL JOIN connections USING (name) LEFT JOIN counted USING (name)"""
+    )

@@ -117,7 +117,9 @@ class Store:
     def _open(self, file: Path) -> Database:
         settings = {"storage_compatibility_version": STORAGE_VERSION, "memory_limit": _MEMORY_LIMIT}
         database = Database(duckdb.connect(file, config=OFFLINE | settings))
-        database.run(f"SET enable_progress_bar = false; SET temp_directory = {literal(self.folder / 'spill')}")
+        database.run(
+            f"SET enable_progress_bar = false; SET temp_directory = {literal(self.folder / 'spill')}"
+        )
         return database
 
     def _is_awaited(self) -> bool:
@@ -168,3 +170,9 @@ def remember(database: Database, key: str, value: Any) -> None:
 def note_change(database: Database) -> None:
     """Count a change of the facts, so that the published graph is known to be behind."""
     remember(database, "revision", (recall(database, "revision") or 0) + 1)
+
+
+def recall_all(database: Database, prefix: str) -> dict[str, Any]:
+    """The values whose keys start with `prefix`, by the rest of the key."""
+    rows = database.rows("SELECT key, value FROM remembered WHERE starts_with(key, $1)", prefix)
+    return {key.removeprefix(prefix): json.loads(value) for key, value in rows}

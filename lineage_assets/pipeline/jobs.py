@@ -1,0 +1,135 @@
+"""What is sent to a worker to bind, and the rows that come back. Times are microseconds since 1970."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from lineage_assets.model.catalog import Redirect, Server
+from lineage_assets.model.names import Defaults, TableName
+from lineage_assets.model.problems import Problem
+
+
+class Earlier(msgspec.Struct, frozen=True):
+    """A logged statement that filled a work table."""
+
+    statement: int
+    defaults: Defaults
+    destination: str | None = None
+
+
+class Detail(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The stored `detail` of a process."""
+
+    target: TableName | None = None
+    """What a view, dbt node or link fills."""
+    sources: tuple[TableName, ...] = ()
+    """Declared, where no SQL gives them."""
+    owner: str | None = None
+    """The connection of a link's source."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """(source, target) of a link."""
+    mirrors: bool = False
+    """Every column comes from the source's column of the same name, but for those in `columns`."""
+    search_path: tuple[str, ...] = ()
+    context: tuple[Earlier, ...] = ()
+    holders: tuple[str, ...] = ()
+    """The work tables, in lower case, of a statement that reaches no lasting table."""
+    cut: bool = False
+    """The context was longer than its limit."""
+
+    def encode(self) -> str | None:
+        return None if self == NO_DETAIL else msgspec.json.encode(self).decode()
+
+
+NO_DETAIL = Detail()
+_DETAIL = msgspec.json.Decoder(Detail)
+
+
+def decode_detail(text: str | None) -> Detail:
+    return _DETAIL.decode(text) if text else NO_DETAIL
+
+
+class Origin(NamedTuple):
+    """A connection, as far as resolving names needs it."""
+
+    name: str
+    dialect: str
+    workflows: tuple[str, ...]
+    scopes: tuple[frozenset[str], ...]
+    defaults: Defaults
+    aliases: dict[str, str]
+    """Keys in lower case, as in `remote_servers` and `servers`."""
+    remote_servers: dict[str, str]
+    servers: dict[str, Server]
+    address: Server | None
+    redirects: tuple[Redirect, ...]
+    """Of whole schemas and databases."""
+    signature: int
+
+
+class Version(NamedTuple):
+    connection: str
+    database: str | None
+    schema: str | None
+    table: str
+    kind: str
+    columns: str
+    leads_to: str | None
+    ignore_case: bool
+    filtered: bool
+    since: int | None
+    last_held: int | None
+    until: int | None
+
+    @property
+    def name(self) -> TableName:
+        return TableName(self.database, self.schema, self.table)
+
+
+class RoutineVersion(NamedTuple):
+    connection: str
+    database: str | None
+    schema: str | None
+    table: str
+    body: bytes
+    since: int | None
+    until: int | None
+
+    @property
+    def name(self) -> TableName:
+        return TableName(self.database, self.schema, self.table)
+
+
+class Slice(NamedTuple):
+    """The part of all catalogs that a batch names, by last name part in lower case."""
+
+    origins: dict[str, Origin]
+    tables: dict[str, list[Version]]
+    routines: dict[str, list[RoutineVersion]]
+    routine_names: frozenset[str]
+    """Of all routines, sent or not."""
+
+
+class Job(NamedTuple):
+    process: int
+    origin: str
+    kind: str
+    name: str | None
+    statement: int | None
+    defaults: Defaults
+    destination: str | None
+    replaces: bool
+    detail: str | None
+    outlines: dict[int, bytes]
+    """Its own and its context's, by statement."""
+    failure: Problem | None
+    first_seen: int | None
+    last_seen: int | None
+    names: frozenset[str]
+
+
+class Bound(NamedTuple):
+    rows: dict[str, bytes]
+    """JSON Lines for each table of the store."""
+    wanting: list[Job]
+    """Jobs that met names outside the slice, through a synonym or a call, with those names added."""

@@ -1,0 +1,203 @@
+"""The configuration as the store and the workers need it: members, origins, and what filters exclude."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from pydantic_core import to_json
+
+from lineage_assets.config.connection import Connection
+from lineage_assets.config.settings import Config
+from lineage_assets.model.catalog import Redirect, Server
+from lineage_assets.model.names import Defaults, TableName, stable_id
+from lineage_assets.pipeline.jobs import Origin
+from lineage_assets.sql.dialects import get_dialect
+from lineage_assets.sql.outline import ANALYZER_VERSION
+from lineage_assets.store import estate
+from lineage_assets.store.database import Database
+from lineage_assets.store.estate import Member
+from lineage_assets.store.working import Store, recall_all
+
+SURROUNDINGS = "surroundings/"
+_BINDING_OPTIONS = {
+    "default_database",
+    "default_schema",
+    "query_parser_type",
+    "process_cross_database_lineage",
+    "cross_database_service_names",
+    "database_aliases",
+    "remote_servers",
+}
+_FUNCTIONS_MAY_WRITE = ("postgres", "mysql", "oracle", "generic")
+
+
+class Surroundings(msgspec.Struct, frozen=True):
+    """What a crawl knows of other systems, and of its own address."""
+
+    servers: dict[str, Server] = {}
+    address: Server | None = None
+    redirects: tuple[Redirect, ...] = ()
+
+
+def digest(*values: Any) -> int:
+    return stable_id(to_json(values).decode())
+
+
+class Estate:
+    """A store seen through one configuration."""
+
+    def __init__(self, store: Store, config: Config) -> None:
+        self.store, self.config = store, config
+        self._configured: Database | None = None
+        with store.transaction() as database:
+            remembered = recall_all(database, SURROUNDINGS)
+            self._excluded = [i for name in config.connections for i in _excluded(database, name, config)]
+        around = {
+            name: msgspec.convert(remembered.get(name, {}), Surroundings) for name in config.connections
+        }
+        shared = digest(ANALYZER_VERSION, _far_reaching(config, around))
+        self.origins = {name: _origin(name, config, around[name], shared) for name in config.connections}
+        self._members = [_member(config, origin) for origin in self.origins.values()]
+
+    @contextmanager
+    def transaction(self) -> Iterator[Database]:
+        with self.exclusive(), self.store.transaction() as database:
+            yield self._configure(database)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[Database]:
+        with self.store.exclusive() as database:
+            yield self._configure(database)
+
+    def _configure(self, database: Database) -> Database:
+        """Temp views last as long as the connection, which the store closes whenever another process waits."""
+        if database is not self._configured:
+            estate.configure(database, self._members)
+            estate.exclude(database, self._excluded)
+            self._configured = database
+        return database
+
+
+def _far_reaching(config: Config, around: dict[str, Surroundings]) -> list[Any]:
+    """What can change the meaning of a name in any connection, and is not seen in the catalogs' own keys."""
+    linked = any(known.servers for known in around.values())
+    leading = [
+        (name, known.servers, known.redirects, known.address if linked else None)
+        for name, known in sorted(around.items())
+        if known.servers or known.redirects or (linked and known.address)
+    ]
+    aliases = [
+        (name, options.database_aliases, options.remote_servers)
+        for name, options in sorted(config.connections.items())
+        if options.database_aliases or options.remote_servers
+    ]
+    reached = (name for name, known in around.items() if known.redirects)
+    return [leading, aliases, [config.workflows_of(name) for name in reached]]
+
+
+def _origin(name: str, config: Config, around: Surroundings, shared: int) -> Origin:
+    options = config.connections[name]
+    defaults = Defaults(options.default_database, options.default_schema)
+    if get_dialect(options.sql_dialect).levels == 2:
+        defaults = Defaults(None, options.default_schema or options.default_database)
+    workflows = tuple(config.workflows_of(name))
+    return Origin(
+        name,
+        options.sql_dialect,
+        workflows,
+        tuple(config.scopes(name)),
+        defaults,
+        {key.lower(): to for key, to in options.database_aliases.items()},
+        {key.lower(): to for key, to in options.remote_servers.items()},
+        {key.lower(): server for key, server in around.servers.items()},
+        around.address,
+        around.redirects,
+        digest(shared, options.sql_dialect, workflows, options.model_dump(include=_BINDING_OPTIONS)),
+    )
+
+
+def _member(config: Config, origin: Origin) -> Member:
+    options = config.connections[origin.name]
+    procedures = options.process_stored_procedure_lineage
+    kinds = {
+        "query": options.process_query_lineage,
+        "view": options.process_view_lineage,
+        "procedure": procedures,
+        "function": procedures and options.connector in _FUNCTIONS_MAY_WRITE,
+        "dbt": True,
+        "link": True,
+    }
+    return Member(
+        origin.name,
+        options.connector,
+        origin.dialect,
+        options.namespace,
+        config.owners(origin.name),
+        sorted(frozenset().union(*origin.scopes)),
+        options.query_parser_type,
+        options.parsing_timeout_limit,
+        [kind for kind, wanted in kinds.items() if wanted],
+        bool(options.dbt),
+        options.has_history,
+        options.override_view_lineage,
+        origin.signature,
+        digest(origin.dialect, origin.workflows),
+    )
+
+
+def _excluded(database: Database, connection: str, config: Config) -> Iterator[int]:
+    options = config.connections[connection]
+    patterns = (
+        options.schema_filter_pattern,
+        options.table_filter_pattern,
+        options.stored_procedure_filter_pattern,
+    )
+    if (
+        not any(patterns)
+        and not options.definition_filters
+        and options.include_tables
+        and options.include_views
+    ):
+        return
+    for identity, kind, name, is_definition in estate.filterable(database, connection):
+        if not (
+            _allows_definition(options, kind, name) if is_definition else _allows_table(options, kind, name)
+        ):
+            yield identity
+
+
+def _allows_table(options: Connection, kind: str, name: TableName) -> bool:
+    return kind == "redirect" or (
+        (options.include_views if kind.endswith("view") else options.include_tables)
+        and options.schema_filter_pattern.allows(name.schema, name.database)
+        and options.table_filter_pattern.allows(name.table, name.database, name.schema)
+    )
+
+
+def _allows_definition(options: Connection, kind: str, name: TableName) -> bool:
+    if kind not in ("view", "procedure"):
+        return True
+    if kind == "procedure" and not (
+        options.schema_filter_pattern.allows(name.schema, name.database)
+        and options.stored_procedure_filter_pattern.allows(name.table, name.database, name.schema)
+    ):
+        return False
+    return not options.definition_filters or any(
+        entry.database.allows(name.database)
+        and entry.schemas.allows(name.schema, name.database)
+        and (entry.view if kind == "view" else entry.procedure).allows(name.table, name.database, name.schema)
+        for entry in options.definition_filters
+    )
+
+
+def public_settings(config: Config) -> dict[str, Any]:
+    """The configuration as plain data for `build_config`, without any connector's own keys and so no secret."""
+    shared = {*Connection.model_fields, "dialect"} - {"filter_condition"}
+    settings: dict[str, Any] = json.loads(config.model_dump_json(exclude={"connections", "dask_scheduler"}))
+    settings["connections"] = {
+        name: options.model_dump(mode="json", include=shared, exclude_defaults=True)
+        for name, options in config.connections.items()
+    }
+    return settings

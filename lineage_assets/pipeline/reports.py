@@ -1,0 +1,42 @@
+"""What each step of the pipeline tells its caller."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+PREVIEW_ROWS = 5
+
+
+@dataclass(slots=True)
+class CrawlReport:
+    tables: int = 0
+    """Views among them."""
+    views: int = 0
+    routines: int = 0
+    columns: int = 0
+    changed: bool = False
+    statements_parsed: int = 0
+    previous_tables: int = 0
+    held: bool = False
+    """The crawl lost most of its tables, and the earlier one stays until someone accepts it."""
+    note: str | None = None
+    preview: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class MineReport:
+    rows_mined: int = 0
+    """Newly stored."""
+    rows_read: int = 0
+    rows_out_of_range: int = 0
+    bad_rows: int = 0
+    statements: int = 0
+    """All the distinct statements that the connection has stored."""
+    statements_parsed: int = 0
+    """By this run."""
+    parse_rate: float | None = None
+    resume_point: datetime | None = None
+    limited: bool = False
+    """`result_limit` was reached with rows left for the next run."""
+    note: str | None = None
+    preview: list[dict[str, Any]] = field(default_factory=list)

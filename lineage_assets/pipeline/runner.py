@@ -1,0 +1,155 @@
+"""The pipeline's entry point: one object for one run, safe to call from several threads."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Self, TypeVar
+
+from lineage_assets.config.settings import Config
+from lineage_assets.connectors.files.catalog import read_catalog
+from lineage_assets.connectors.files.watch import watched_files
+from lineage_assets.connectors.protocol import Warehouse, Window
+from lineage_assets.connectors.registry import open_warehouse
+from lineage_assets.model.catalog import Crawl
+from lineage_assets.model.errors import LineageError, StoreError, TransientSourceError
+from lineage_assets.pipeline.cluster import Cluster
+from lineage_assets.pipeline.crawling import accept_next_crawl, store_crawl
+from lineage_assets.pipeline.members import digest
+from lineage_assets.pipeline.mining import Miner
+from lineage_assets.pipeline.parsing import Parser
+from lineage_assets.pipeline.reports import CrawlReport, MineReport
+from lineage_assets.pipeline.resolving import resolve
+from lineage_assets.pipeline.signatures import files_signature, reading_options
+from lineage_assets.pipeline.workers import Executor, LocalPool, cores
+from lineage_assets.store import executions, processes
+from lineage_assets.store.catalogs import Shelf
+from lineage_assets.store.working import Store
+
+Result = TypeVar("Result")
+
+logger = logging.getLogger(__name__)
+
+RETRY_WAITS = (1.0, 4.0, 15.0)
+"""Seconds before each new try after a fault that may pass."""
+
+
+class Pipeline:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._store = Store(config.store)
+        workers = max(options.threads or cores() for options in config.connections.values())
+        self._executor: Executor = (
+            Cluster(config.dask_scheduler) if config.dask_scheduler else LocalPool(workers)
+        )
+        self._parser = Parser(self._store, self._executor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with closing(self._store):
+            self._executor.close()
+
+    def crawl(self, connection: str) -> CrawlReport:
+        options = self.config.connections[connection]
+        if options.catalog_path:
+            return self._crawl(Shelf(connection, "catalog"), lambda: read_catalog(options), from_files=True)
+        if options.is_live:
+            return self._crawl(
+                Shelf(connection, "catalog"), lambda: self._live(connection, lambda w: w.crawl())
+            )
+        if options.dbt:
+            return CrawlReport(note="Its tables come from its dbt artifacts.")
+        return CrawlReport(note="It has nothing to crawl. Give it a catalog_path or live credentials.")
+
+    def read_dbt(self, connection: str) -> CrawlReport:
+        from lineage_assets.connectors.dbt import read_dbt
+
+        options = self.config.connections[connection]
+        return self._crawl(Shelf(connection, "dbt"), lambda: read_dbt(options), from_files=True)
+
+    def accept_crawl(self, connection: str) -> None:
+        """The next crawl is accepted even if it has lost most of its tables."""
+        accept_next_crawl(self._store, connection)
+
+    def mine(
+        self, connection: str, window: Window, catch_up: bool, progress: Callable[[int], None] | None = None
+    ) -> MineReport:
+        """Mine `window`, and with `catch_up` all else that is not covered. `progress` gets the rows read so far."""
+        options = self.config.connections[connection]
+        if not options.process_query_lineage:
+            return MineReport(note="process_query_lineage is off.")
+        if not options.has_history:
+            return MineReport(
+                note="It has no history to mine. Give it a query_log_file_path or live credentials."
+            )
+        with self._step(connection, "queries"):
+            miner = Miner(
+                self._store, self.config, connection, lambda: self._parse(connection), progress or _ignore
+            )
+            if options.query_log_file_path:
+                miner.mine_files(window, catch_up)
+            else:
+                self._live(connection, lambda warehouse: miner.mine_live(warehouse, window, catch_up))
+            report = miner.report
+            if not report.rows_mined:
+                report.statements_parsed += self._parse(connection)
+            with self._store.transaction() as database:
+                report.statements, readable = processes.parse_counts(
+                    database, connection, options.query_parser_type
+                )
+        report.parse_rate = readable / report.statements if report.statements else None
+        return report
+
+    def resolve(self) -> None:
+        """Bring all lineage up to date and publish it. Only what a change touches is bound again."""
+        resolve(self._store, self.config, self._parser, self._executor)
+
+    def _crawl(self, shelf: Shelf, read: Callable[[], Crawl], from_files: bool = False) -> CrawlReport:
+        options = self.config.connections[shelf.connection]
+        with self._step(*shelf):
+            files = watched_files(options)[shelf.source] if from_files else None  # type: ignore[index]
+            signature = digest(reading_options(options), files_signature(files)) if files else None
+            report = store_crawl(self._store, shelf, options, read, signature)
+            report.statements_parsed = self._parse(shelf.connection)
+        return report
+
+    def _parse(self, connection: str) -> int:
+        return self._parser.parse_pending(connection, self.config.connections[connection])
+
+    def _live(self, connection: str, action: Callable[[Warehouse], Result]) -> Result:
+        for seconds in RETRY_WAITS:
+            try:
+                return self._once(connection, action)
+            except TransientSourceError as error:
+                logger.warning("%s: %s Trying again in %g s.", connection, error, seconds)
+                time.sleep(seconds)
+        return self._once(connection, action)
+
+    def _once(self, connection: str, action: Callable[[Warehouse], Result]) -> Result:
+        with closing(open_warehouse(self.config.connections[connection])) as warehouse:
+            return action(warehouse)
+
+    @contextmanager
+    def _step(self, connection: str, step: str) -> Iterator[None]:
+        """Keep the outcome for `status`. Only our own errors are known to hold no secret."""
+        began, message = time.monotonic(), None
+        try:
+            yield
+        except Exception as error:
+            message = str(error) if isinstance(error, LineageError) else f"unexpected {type(error).__name__}"
+            with suppress(StoreError):
+                self._record(connection, step, message)
+            raise
+        self._record(connection, step, None)
+        level = logging.INFO if self.config.connections[connection].enable_debug_log else logging.DEBUG
+        logger.log(level, "%s/%s took %.2f s", step, connection, time.monotonic() - began)
+
+    def _record(self, connection: str, step: str, message: str | None) -> None:
+        with self._store.transaction() as database:
+            executions.record_error(database, connection, step, message)
+
+
+def _ignore(_: int) -> None:
+    pass

@@ -1,0 +1,65 @@
+"""What sensors, checks and summaries ask about a store, without changing it."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from lineage_assets.config.settings import Config
+from lineage_assets.model.catalog import Table
+from lineage_assets.pipeline.members import Estate
+from lineage_assets.pipeline.resolving import input_token
+from lineage_assets.store import catalogs, executions
+from lineage_assets.store.publishing import published_token
+from lineage_assets.store.summary import Summary, summarize
+from lineage_assets.store.working import Store
+
+
+@dataclass(frozen=True, slots=True)
+class ConnectionState:
+    crawled_at: datetime | None = None
+    mined_at: datetime | None = None
+    resume_point: datetime | None = None
+    last_error: str | None = None
+    tables: int = 0
+    executions: int = 0
+    owners: list[str] = field(default_factory=list)
+
+
+def connection_states(config: Config) -> dict[str, ConnectionState]:
+    stored = {}
+    with Store(config.store) as store:
+        if store.file.exists():
+            with store.transaction() as database:
+                stored = {name: rest for name, *rest in executions.connection_rows(database)}
+    states = {}
+    for name in config.connections:
+        crawled_at, mined_at, resume_point, errors, tables, rows = stored.get(name, [None] * 6)
+        error = " ".join(dict.fromkeys(json.loads(errors).values())) if errors else None
+        owners = config.owners(name)
+        states[name] = ConnectionState(
+            crawled_at, mined_at, resume_point, error, tables or 0, rows or 0, owners
+        )
+    return states
+
+
+def needs_resolve(config: Config) -> str | None:
+    """A token of the stored inputs and the configuration, when the published graph was made from others."""
+    with Store(config.store) as store:
+        if not store.file.exists():
+            return None
+        token = input_token(store, config)
+    return None if token == published_token(config.store) else token
+
+
+def published_summary(config: Config, lineage: str | None = None) -> Summary:
+    """Of one lineage asset, or of all."""
+    return summarize(config.store, list(config.lineages()[lineage] if lineage else config.connections))
+
+
+def stored_tables(config: Config, connection: str) -> list[Table]:
+    """The latest accepted crawl, without what the filters exclude."""
+    with Store(config.store) as store:
+        if not store.file.exists():
+            return []
+        with Estate(store, config).transaction() as database:
+            return catalogs.latest_tables(database, connection)
