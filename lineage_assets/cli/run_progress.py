@@ -1,11 +1,14 @@
 """A line for each connection at work, on a terminal. It is gone when the summary is printed."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from lineage_assets.cli.terminal import printable
 from lineage_assets.orchestration.assets import Listener
+from lineage_assets.orchestration.logs import forwarded_logs
 from lineage_assets.orchestration.refresh import Progress, Update
 
 if TYPE_CHECKING:
@@ -14,6 +17,17 @@ if TYPE_CHECKING:
 
 @contextmanager
 def progress_display() -> Iterator[Listener | None]:
+    with forwarded_logs(_show_message), _display() as listener:
+        yield listener
+
+
+def _show_message(_: int, message: str) -> None:
+    if not logging.getLogger().handlers:  # --debug has one that shows it
+        print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def _display() -> Iterator[Listener | None]:
     if not sys.stderr.isatty():
         yield None
         return

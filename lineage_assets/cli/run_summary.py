@@ -1,6 +1,9 @@
 """What `run` prints when it is done."""
 
 import shlex
+import shutil
+import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +15,8 @@ from lineage_assets.config.settings import Config
 from lineage_assets.orchestration.launch import RunResult
 from lineage_assets.orchestration.refresh import Outcome
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
-from lineage_assets.pipeline.state import Summary, published_summary
+from lineage_assets.pipeline.state import published_summary
+from lineage_assets.store.summary import Summary
 
 CONNECTIONS_SHOWN = 12
 EDGES_SHOWN = 5
@@ -49,7 +53,7 @@ def print_summary(
             list(_problem_lines(summary)),
             list(_next_lines(summary, printable(flags))),
         ]
-    click.echo("\n\n".join("\n".join(lines) for lines in paragraphs if lines))
+    click.echo("\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n")
 
 
 def print_faults(config: Config, result: RunResult) -> None:
@@ -61,8 +65,6 @@ def print_faults(config: Config, result: RunResult) -> None:
         for outcome in sorted(result.outcomes, key=lambda outcome: outcome.step.name)
         if outcome.failure
     )
-    if warnings or errors:
-        click.echo(err=True)
     for label, colour, messages in (("warning:", "yellow", warnings), ("error:", "red", errors)):
         for message in messages:
             click.echo(
@@ -71,19 +73,23 @@ def print_faults(config: Config, result: RunResult) -> None:
 
 
 def _warnings(config: Config, result: RunResult) -> Iterator[str]:
+    """Connections with the same warning share a line."""
+    concerned = defaultdict(list)
     for name, outcomes in result.by_connection().items():
-        for report in filter(None, (outcome.report for outcome in outcomes)):
-            if report.note:
-                yield f"{name}: {report.note}"
-            if isinstance(report, MineReport):
-                yield from (f"{name}: {warning}" for warning in _mining_warnings(report))
+        for outcome in outcomes:
+            for warning in filter(None, [outcome.warning(config), *_unmined_rows(outcome)]):
+                concerned[warning].append(name)
+    for warning, names in concerned.items():
+        yield f"{', '.join(dict.fromkeys(names))}: {warning}"
 
 
-def _mining_warnings(report: MineReport) -> Iterator[str]:
-    if report.limited:
-        yield "stopped at `result_limit`. Run again to go on from there."
-    if report.bad_rows:
-        yield f"{_count(report.bad_rows, 'log row')} could not be read. `lineage-assets problems` says where."
+def _unmined_rows(outcome: Outcome) -> Iterator[str]:
+    if isinstance(report := outcome.report, MineReport):
+        if report.bad_rows:
+            yield f"{_count(report.bad_rows, 'log row')} could not be read. `lineage-assets problems` says where."
+        if report.rows_out_of_range:
+            rows = _count(report.rows_out_of_range, "log row")
+            yield f"{rows} fell outside the partitions. Move `start_date` or `end_date` to mine all."
 
 
 def _connection_lines(result: RunResult) -> Iterator[str]:
@@ -122,10 +128,15 @@ def _graph_lines(config: Config, summary: Summary, seconds: float) -> Iterator[s
 
 def _edge_lines(summary: Summary) -> Iterator[str]:
     yield _heading(_count(summary.cross_connection_edges, "cross-connection edge"))
-    shown = [(printable(source), printable(target)) for source, target in summary.sample_edges[:EDGES_SHOWN]]
+    by_source = {source: target for source, target in reversed(summary.sample_edges)}
+    varied = sorted(summary.sample_edges, key=lambda edge: by_source[edge[0]] != edge[1])
+    shown = sorted((printable(source), printable(target)) for source, target in varied[:EDGES_SHOWN])
     width = max((len(source) for source, _ in shown), default=0)
+    longest = width + max((len(f"   -> {target}") for _, target in shown), default=0)
+    folded = sys.stdout.isatty() and longest > shutil.get_terminal_size().columns
     for source, target in shown:
-        yield f"  {_table(source.ljust(width))} -> {_table(target)}"
+        gap = "\n    " if folded else " " * (width - len(source) + 1)
+        yield f"  {_table(source)}{gap}-> {_table(target)}"
     if shown and summary.cross_connection_edges > len(shown):
         yield f"  and {summary.cross_connection_edges - len(shown):,} more"
 

@@ -12,6 +12,7 @@ import dagster as dg
 from lineage_assets.model.errors import LineageError
 from lineage_assets.orchestration.checks import check_results, check_specs
 from lineage_assets.orchestration.layout import Layout, identifier
+from lineage_assets.orchestration.logs import forwarded_logs
 from lineage_assets.orchestration.metadata import Describer
 from lineage_assets.orchestration.refresh import Outcome, Progress, Refresh, Update
 from lineage_assets.orchestration.steps import Days, Kind, Step
@@ -19,8 +20,8 @@ from lineage_assets.orchestration.steps import Days, Kind, Step
 PROGRESS_SECONDS = 10
 _DESCRIPTIONS = {
     Kind.CATALOG: "The tables, columns, views and procedures of `{}`. A run crawls them once.",
-    Kind.DBT: "The models, sources and exposures of the dbt projects that build tables in `{}`.",
-    Kind.QUERIES: "The statements that started in `{}` in each partition (UTC), merged by id and parsed once. "
+    Kind.DBT: "The models, sources and exposures of the dbt projects of `{}`.",
+    Kind.QUERIES: "The statements that started in `{}` in each partition (UTC), each parsed once. "
     "A run that holds the latest partition also mines all that is not covered yet.",
     Kind.LINEAGE: "The table and column edges that `{}` owns, resolved across its connections and published.",
     Kind.LINKS: "The edges between the tables of two connections that the rule `{}` matches by name.",
@@ -104,7 +105,7 @@ class Recorder:
     ) -> Iterator[tuple[dg.AssetKey, dict[str, Any]]]:
         """Yields the key and metadata of each step that succeeds."""
         refresh = Refresh(self._layout.config, self._days(), accept_crawls)
-        with closing(refresh.run(steps)) as updates:
+        with forwarded_logs(self._context.log.log), closing(refresh.run(steps)) as updates:
             for update in updates:
                 if self._listener:
                     self._listener(update)
@@ -136,8 +137,8 @@ class Recorder:
             self._context.log.info("%s: %s", step.name, progress.activity)
 
     def _succeeded(self, outcome: Outcome) -> bool:
-        if outcome.report and outcome.report.note:
-            self._context.log.warning("%s: %s", outcome.step, outcome.report.note)
+        if warning := outcome.warning(self._layout.config):
+            self._context.log.warning("%s: %s", outcome.step, warning)
         if failure := outcome.failure:
             self.failures[outcome.step] = failure.message
             self._context.log.error("%s failed: %s", outcome.step, failure.trace or failure.message)

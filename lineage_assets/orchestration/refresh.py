@@ -16,7 +16,7 @@ from pydantic import BaseModel, SecretStr
 from lineage_assets.config.settings import Config
 from lineage_assets.model.errors import LineageError
 from lineage_assets.orchestration.steps import Days, Kind, Step
-from lineage_assets.orchestration.watch import Intake
+from lineage_assets.orchestration.watch import FileLedger
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
 from lineage_assets.pipeline.runner import Pipeline
 
@@ -54,6 +54,17 @@ class Outcome:
     report: CrawlReport | MineReport | None = None
     failure: Failure | None = None
 
+    def warning(self, config: Config) -> str | None:
+        """The report's note, unless it only says that the connection is as it was configured."""
+        if self.report is None:
+            return None
+        settings = config.connections[self.step.name]
+        if self.step.kind == Kind.QUERIES and not settings.process_query_lineage:
+            return None
+        if self.step.kind != Kind.DBT and settings.dbt and not (settings.has_catalog or settings.has_history):
+            return None
+        return self.report.note
+
 
 Update = Progress | Outcome
 
@@ -65,7 +76,7 @@ class Refresh:
         self._accept_crawls = accept_crawls
         self._updates: SimpleQueue[Update] = SimpleQueue()
         self._stopped = Event()
-        self._intake = Intake(config)
+        self._ledger = FileLedger(config)
 
     def run(self, steps: Sequence[Step]) -> Generator[Update, None, None]:
         """Every step gets one Outcome. Closing the generator stops the work."""
@@ -77,7 +88,7 @@ class Refresh:
             finally:
                 self._stopped.set()
             yield from self._resolve(pipeline, [step for step in steps if not step.is_source])
-        self._intake.save()
+        self._ledger.save()
 
     def _ingest(self, pipeline: Pipeline, steps: list[Step]) -> Iterator[Update]:
         by_connection = defaultdict(list)
@@ -115,14 +126,14 @@ class Refresh:
                 raise CancelledError
             self._updates.put(Progress(step, rows))
 
-        signature = self._intake.signature(step)
+        signature = self._ledger.signature(step)
         if step.kind == Kind.QUERIES:
             mined = pipeline.mine(step.name, self._days.window, self._days.catch_up, progress)
             if self._days.catch_up:
-                self._intake.note(step, signature, whole=not mined.limited)
+                self._ledger.note(step, signature, whole=not mined.limited)
             return mined
         crawled = pipeline.read_dbt(step.name) if step.kind == Kind.DBT else pipeline.crawl(step.name)
-        self._intake.note(step, signature, whole=True)
+        self._ledger.note(step, signature, whole=True)
         return crawled
 
     def _resolve(self, pipeline: Pipeline, steps: list[Step]) -> Iterator[Update]:

@@ -13,7 +13,7 @@ from lineage_assets.model.errors import LineageError
 from lineage_assets.orchestration.jobs import Jobs
 from lineage_assets.orchestration.layout import Layout
 from lineage_assets.orchestration.steps import Step, select_days, with_dependants
-from lineage_assets.orchestration.watch import Intake
+from lineage_assets.orchestration.watch import FileLedger
 from lineage_assets.pipeline.state import needs_resolve
 
 # A killed run stays "started" for ever. Runs may overlap safely, so an old one holds nothing back.
@@ -79,11 +79,11 @@ class _Tick:
 
 
 def _watch_files(tick: _Tick) -> dg.SensorResult:
-    config, intake = tick.layout.config, Intake(tick.layout.config)
-    found = {step: seen for step in tick.layout.graph if step.is_source and (seen := intake.signature(step))}
+    config, ledger = tick.layout.config, FileLedger(tick.layout.config)
+    found = {step: seen for step in tick.layout.graph if step.is_source and (seen := ledger.signature(step))}
     if not found:
         return tick.skip("No connection has exported files.")
-    taken, busy = intake.taken(), tick.runs_under_way()
+    taken, busy = ledger.taken(), tick.runs_under_way()
     ready, waiting = [], defaultdict(list)
     for step, signature in found.items():
         if taken.get(str(step)) == signature.digest:

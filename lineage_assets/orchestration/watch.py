@@ -7,9 +7,10 @@ from uuid import uuid4
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.watch import watched_files
 from lineage_assets.orchestration.steps import Step
+from lineage_assets.pipeline.signatures import file_signature
 from lineage_assets.store.working import Store, recall, remember
 
-_KEY = "intake"
+_KEY = "files_read"
 
 
 class Signature(NamedTuple):
@@ -18,7 +19,7 @@ class Signature(NamedTuple):
     modified: float
 
 
-class Intake:
+class FileLedger:
     """The signatures that runs have taken in. They are in the store, so every kind of run counts."""
 
     def __init__(self, config: Config) -> None:
@@ -28,19 +29,13 @@ class Intake:
     def signature(self, step: Step) -> Signature | None:
         """None when the step reads no files, or none is there."""
         settings = self._config.connections[step.name]
-        files = []
-        for path in watched_files(settings).get(step.kind.value, ()):
-            try:
-                found = path.stat()
-            except OSError:  # gone since it was listed; a run would say so
-                continue
-            files.append((str(path), found.st_size, found.st_mtime))
+        paths = watched_files(settings).get(step.kind.value, ())
+        files = {str(path): found for path in paths if (found := file_signature(path))}
         if not files:
             return None
-        text = repr(
-            (sorted(files), settings.model_dump_json(), self._config.start_date, self._config.end_date)
-        )
-        return Signature(blake2b(text.encode(), digest_size=8).hexdigest(), max(time for *_, time in files))
+        read_as = settings.model_dump_json(), self._config.start_date, self._config.end_date
+        digest = blake2b(repr((sorted(files.items()), read_as)).encode(), digest_size=8).hexdigest()
+        return Signature(digest, max(modified for _, modified, _ in files.values()) / 1e9)
 
     def note(self, step: Step, signature: Signature | None, whole: bool) -> None:
         """A run that `result_limit` cut short leaves a new mark, so that the sensor asks for another."""

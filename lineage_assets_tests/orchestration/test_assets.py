@@ -4,8 +4,8 @@ import shutil
 
 import dagster as dg
 import pytest
-from lineage_assets.pipeline.runner import Pipeline
 
+from lineage_assets.pipeline.runner import Pipeline
 from lineage_assets_tests.orchestration.estates import (
     SHOP_EDGES,
     Files,

@@ -127,8 +127,8 @@ def test_a_terminal_shows_each_connections_progress(shop):
     with (
         os.fdopen(ours, "rb", buffering=0) as terminal,
         suppress(OSError),
-    ):  # Linux ends a terminal with an error
-        while chunk := terminal.read(4096):
+    ):
+        while chunk := terminal.read(4096):  # Linux ends a terminal's output with an error
             shown += chunk
     assert json.loads(process.communicate()[0])["connections"].keys() == {"sales", "finance", "web"}
     assert b"finance" in shown and b"crawling" in shown

@@ -4,9 +4,9 @@ import random
 import shutil
 
 import pytest
-from lineage_assets.pipeline.reports import MineReport
 
 from lineage_assets.orchestration.launch import run
+from lineage_assets.pipeline.reports import MineReport
 from lineage_assets_tests.orchestration.estates import Files, copy, day
 
 TABLES = [f"t{n}" for n in range(8)]
