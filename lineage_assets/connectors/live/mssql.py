@@ -78,6 +78,7 @@ _PLAN_CACHE = """
 _AZURE_EDITIONS = (5, 6, 11)  # SQL Database and Synapse, which have no linked servers
 _NAME_PART = re.compile(r'(?:\[((?:[^\]]|\]\])*)\]|"([^"]*)"|([^.]*))\.')
 _DATA_SOURCE = re.compile(r"(?:tcp:)?([^\\,]*)(\\[^,]*)?(?:,\s*(\d+))?", re.IGNORECASE)
+_NATIVE_PROVIDER = re.compile(r"SQLNCLI|SQLOLEDB|MSOLEDBSQL", re.IGNORECASE)
 _PARAMETERS = re.compile(r"\(@(?:[^()]|\([^()]*\))*\)")
 _ERRORS = {
     18456: Diagnosis("Check `username` and `password`, and that the login may open `database`."),
@@ -169,7 +170,9 @@ class SqlServerWarehouse(SqlWarehouse[SqlServer]):
         return {name: access != 0 for name, access in found if self.settings.reads(name)}
 
     def _linked(self, source: str | None, catalog: str | None, provider: str | None) -> Server:
-        if not (source and "SQL" in (provider or "").upper() and (found := _DATA_SOURCE.fullmatch(source))):
+        if not (
+            source and _NATIVE_PROVIDER.match(provider or "") and (found := _DATA_SOURCE.fullmatch(source))
+        ):
             return Server(database=catalog)
         host, instance, port = found.groups()
         if instance and not port:
@@ -199,7 +202,7 @@ class SqlServerWarehouse(SqlWarehouse[SqlServer]):
             )
 
     def _query_store(self, database: str, window: Window) -> Iterator[Run | Problem]:
-        sql = _QUERY_STORE.format(window=within("s.last_execution_time", window, " +00:00"), kept=self.kept())
+        sql = _QUERY_STORE.format(window=within("s.last_execution_time", window), kept=self.kept())
         what = f"the Query Store of {database}"
         with self.session(database) as session:
             if (state := session.row(what, _STORE_STATE, _STORE_GRANT)) is None:

@@ -94,10 +94,16 @@ class MySqlWarehouse(SqlWarehouse[MySql]):
         )
 
     def stream(self, connection: Any, sql: str, parameters: Any) -> Iterable[Row]:
-        with connection.cursor(self.driver.cursors.SSCursor) as cursor:
+        cursor = connection.cursor(self.driver.cursors.SSCursor)
+        try:
             cursor.execute(sql, parameters)
             for row in sessions.pages(cursor):
                 yield [value.decode(errors="replace") if isinstance(value, bytes) else value for value in row]
+        finally:
+            # The driver would read an unfinished reply to its end, even from a connection that is gone.
+            if connection._result is not None:
+                connection._result.unbuffered_active = False
+            cursor.connection = None
 
     def diagnose(self, error: Exception) -> Diagnosis | None:
         if isinstance(error, OSError):  # from the certificate authority's file, or the handshake

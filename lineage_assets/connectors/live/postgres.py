@@ -66,7 +66,8 @@ _ROUTINES = f"""
     ORDER BY 1, 2, pg_get_function_identity_arguments(p.oid)"""
 _STATEMENTS_VIEW = """
     SELECT format('%I.pg_stat_statements', n.nspname)
-    FROM pg_extension e JOIN pg_namespace n ON n.oid = e.extnamespace WHERE e.extname = 'pg_stat_statements'"""
+    FROM pg_extension e JOIN pg_namespace n ON n.oid = e.extnamespace
+    WHERE e.extname = 'pg_stat_statements'"""
 # pg_get_viewdef sends this for us, without our mark.
 _VIEWDEF_LOOKUP = "SELECT * FROM pg_catalog.pg_rewrite WHERE"
 

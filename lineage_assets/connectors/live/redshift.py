@@ -18,7 +18,7 @@ from lineage_assets.model.errors import SourceError
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.model.problems import Problem, Reason
 
-_CATALOG_GRANT = "Check `database`, and GRANT USAGE ON SCHEMA and ACCESS CATALOG to the account's role."
+_CATALOG_GRANT = "Check `database`, and GRANT USAGE ON SCHEMA (with metadata_security, ACCESS CATALOG too)."
 _HISTORY_GRANT = "ALTER USER the account SYSLOG ACCESS UNRESTRICTED."
 _IAM_GRANT = (
     "Check the AWS credentials and `region`, and allow redshift:GetClusterCredentials (with `username`), "

@@ -146,8 +146,8 @@ def pages(cursor: Any) -> Iterator[Row]:
         yield from page
 
 
-def within(column: str, window: Window, zone: str = "") -> str:
-    start, end = (f"'{time.isoformat(' ', 'microseconds')}{zone}'" for time in window)
+def within(column: str, window: Window) -> str:
+    start, end = (f"'{time.isoformat(' ', 'microseconds')}'" for time in window)
     return f"{column} >= {start} AND {column} < {end}"
 
 

@@ -36,7 +36,8 @@ _SYSTEM = """
     INSERT INTO sys.databases VALUES ('master', 'ONLINE', 1), ('Shop', 'ONLINE', 1);
     INSERT INTO sys.schemas VALUES (1, 'dbo'), (5, 'etl');
     INSERT INTO sys.query_context_settings VALUES (1, 1), (2, -2);
-    CREATE MACRO sys.dm_exec_sql_text(h) AS TABLE SELECT dbid, objectid, text FROM cached_text WHERE handle = h;
+    CREATE MACRO sys.dm_exec_sql_text(h) AS TABLE
+        SELECT dbid, objectid, text FROM cached_text WHERE handle = h;
     CREATE MACRO has_dbaccess(n) AS (SELECT d_.has_access FROM sys.databases d_ WHERE d_.name = n);
     CREATE MACRO schema_name(i) AS (SELECT s_.name FROM sys.schemas s_ WHERE s_.schema_id = i);
     CREATE MACRO object_schema_name(i) AS (
@@ -71,6 +72,8 @@ class SqlServer(StandIn):
             return exp.var("getutcdate() + INTERVAL 2 HOUR")
         if isinstance(node, exp.CurrentSchema):
             return exp.Anonymous(this="schema_name", expressions=[node.this])
+        if isinstance(node, exp.Lateral):
+            return exp.var(f"{node.this.sql('duckdb')} AS {node.alias}")
         if isinstance(node, exp.Add) and node.this.is_string:
             return exp.DPipe(this=node.this, expression=node.expression)
         return exp.Literal.string("reader") if isinstance(node, exp.CurrentUser) else node

@@ -21,14 +21,15 @@ OPTIONS = {
 _SYSTEM = """
     CREATE TABLE dual AS SELECT 'X' AS dummy, 'READER' AS "USER";
     CREATE TABLE all_users (username text, user_id int, oracle_maintained text);
-    CREATE TABLE dba_tables (owner text, table_name text, nested text DEFAULT 'NO', secondary text DEFAULT 'N',
-        dropped text DEFAULT 'NO', iot_type text);
+    CREATE TABLE dba_tables (owner text, table_name text, nested text DEFAULT 'NO',
+        secondary text DEFAULT 'N', dropped text DEFAULT 'NO', iot_type text);
     CREATE TABLE dba_views (owner text, view_name text, text text);
     CREATE TABLE dba_mviews (owner text, mview_name text, query text);
     CREATE TABLE dba_tab_cols (owner text, table_name text, column_name text, column_id int,
         data_type text DEFAULT 'NUMBER', hidden_column text DEFAULT 'NO', user_generated text DEFAULT 'YES');
     CREATE TABLE dba_source (owner text, name text, type text, line int, text text);
-    CREATE TABLE dba_synonyms (owner text, synonym_name text, table_owner text, table_name text, db_link text);
+    CREATE TABLE dba_synonyms (owner text, synonym_name text, table_owner text, table_name text,
+        db_link text);
     CREATE TABLE dba_db_links (owner text, db_link text, username text, host text);
     CREATE TABLE "gv$sql" (sql_id text, sql_fulltext text, parsing_schema_name text, parsing_user_id int,
         command_type int, executions int, last_active_time timestamp);

@@ -11,7 +11,7 @@ from lineage_assets_tests.servers import HOST, closed_port
 
 @contextmanager
 def breaking_at(text, port, times=None):
-    """Keys that reach `port`, but lose the connection when the server sends `text`: always, or `times` times."""
+    """Keys that reach `port`, but break when the server sends `text`: always, or `times` times."""
     left = [times]
 
     def breaks(data):

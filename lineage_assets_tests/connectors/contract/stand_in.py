@@ -12,12 +12,12 @@ from sqlglot import exp
 
 
 class StandIn:
-    def __init__(self, dialect, error, functions):
-        """`error` makes the driver's exception from a text. `functions` are DuckDB macros for the system's."""
+    def __init__(self, dialect, error, system):
+        """`error` makes the driver's exception from a text. `system` creates the views and functions."""
         self.dialect, self.error = dialect, error
         self.engine = duckdb.connect(config={"threads": 1})
         self.engine.execute("SET TimeZone = 'UTC'")
-        self.engine.execute(functions)
+        self.engine.execute(system)
         self.faults = {}
 
     @contextmanager

@@ -1,0 +1,97 @@
+import pytest
+
+from lineage_assets.model.catalog import Server
+from lineage_assets.model.names import TableName
+from lineage_assets.model.problems import Reason
+from lineage_assets_tests.connectors.contract.oracle import OPTIONS, Oracle
+from lineage_assets_tests.connectors.live.sources import crawled, mined, tables_of
+
+DESCRIPTOR = (
+    "(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(Host = crm.invalid)(PORT=1600))(CONNECT_DATA=(SERVICE_NAME=CRM)))"
+)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    server = Oracle(monkeypatch)
+    server.add_table("ORDERS", ["ID"])
+    server.add_table("PEOPLE", ["ID"], owner="HR")
+    return server
+
+
+def test_schemas_limits_the_crawl(server):
+    assert set(tables_of(crawled(OPTIONS))) == {"SHOP.ORDERS", "HR.PEOPLE"}
+    assert set(tables_of(crawled(OPTIONS | {"schemas": ["hr", "it's"]}))) == {"HR.PEOPLE"}
+
+
+def test_a_materialized_view_replaces_its_table_and_invisible_columns_are_hidden(server):
+    server.add_table("DAILY", ["ID"])
+    server.engine.execute("""
+        INSERT INTO dba_mviews VALUES ('SHOP', 'DAILY', 'SELECT id FROM orders');
+        INSERT INTO dba_tab_cols VALUES ('SHOP', 'DAILY', 'GHOST', NULL, 'DATE', 'YES', 'YES'),
+            ('SHOP', 'DAILY', 'SYS_NC001$', NULL, 'RAW', 'YES', 'NO')""")
+    daily = tables_of(crawled(OPTIONS))["SHOP.DAILY"]
+    assert (daily.kind, daily.definition) == ("materialized_view", "SELECT id FROM orders")
+    assert [(column.name, column.hidden) for column in daily.columns] == [("ID", False), ("GHOST", True)]
+
+
+def test_synonyms_are_kept_except_oracles_own(server):
+    server.engine.execute("""INSERT INTO dba_synonyms VALUES ('PUBLIC', 'DUAL', 'SYS', 'DUAL', NULL),
+        ('PUBLIC', 'ORDERS', 'SHOP', 'ORDERS', NULL), ('SHOP', 'CLIENTS', NULL, 'CLIENTS', 'CRM.EXAMPLE')""")
+    assert set(crawled(OPTIONS).redirects) == {
+        (TableName(None, "PUBLIC", "ORDERS"), TableName(None, "SHOP", "ORDERS")),
+        (TableName(None, "SHOP", "CLIENTS"), TableName(None, None, "CLIENTS", "CRM.EXAMPLE")),
+    }
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"),
+    [
+        (DESCRIPTOR, Server("crm.invalid", 1600, "CRM", "CORE")),
+        ("//crm.invalid/CRM", Server("crm.invalid", 1521, "CRM", "CORE")),
+        ("crm.invalid:1600/CRM", Server("crm.invalid", 1600, "CRM", "CORE")),
+        ("CRM_ALIAS", Server(schema="CORE")),
+    ],
+)
+def test_a_database_link_is_known_with_and_without_its_domain(server, host, expected):
+    server.engine.execute("INSERT INTO dba_db_links VALUES ('PUBLIC', 'CRM.EXAMPLE', 'CORE', ?)", [host])
+    assert crawled(OPTIONS).servers == {"CRM.EXAMPLE": expected, "CRM": expected}
+
+
+def test_private_links_of_one_name_that_differ_are_not_guessed(server):
+    server.engine.execute(
+        "INSERT INTO dba_db_links VALUES ('SHOP', 'FAR', 'A', 'a/A'), ('HR', 'FAR', 'B', 'b/B')"
+    )
+    assert crawled(OPTIONS).servers == {"FAR": Server()}
+
+
+def test_a_dsn_gives_the_connections_own_address(server):
+    options = {key: OPTIONS[key] for key in ("connector", "username", "password")} | {"dsn": DESCRIPTOR}
+    assert crawled(options).address == Server("crm.invalid", 1600, "CRM")
+
+
+def test_source_is_joined_from_its_lines_and_wrapped_code_is_reported(server):
+    lines = [
+        ("LOADS", 2, "END;"),
+        ("LOADS", 1, "PACKAGE BODY loads AS\n"),
+        ("X", 1, "PACKAGE BODY x wrapped \na000000\n"),
+    ]
+    server.engine.executemany("INSERT INTO dba_source VALUES ('SHOP', ?, 'PACKAGE BODY', ?, ?)", lines)
+    crawl = crawled(OPTIONS)
+    assert [routine.definition for routine in crawl.routines] == ["CREATE PACKAGE BODY loads AS\nEND;"]
+    assert [problem[:2] for problem in crawl.problems] == [(Reason.UNSUPPORTED, "SHOP.X")]
+
+
+def test_one_text_under_two_schemas_is_two_statements_and_oracles_own_are_none(server):
+    for schema in ("SHOP", "HR", "SYS"):
+        server.record("a1", "SELECT id FROM t\0", schema)
+    rows, _ = mined(OPTIONS)
+    assert sorted(rows.select("schema_name", "query_text").rows()) == [
+        (s, "SELECT id FROM t") for s in ("HR", "SHOP")
+    ]
+
+
+def test_a_create_table_that_is_cut_short_is_reported(server):
+    server.record("a1", "create table big_ord", command=1)
+    rows, (problem,) = mined(OPTIONS)
+    assert rows["text_fault"].to_list() == [problem.reason] == ["truncated_text"]
