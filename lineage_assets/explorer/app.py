@@ -1,9 +1,7 @@
 """The web application: the page, the routes of the API, and its errors."""
 
-import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -11,15 +9,14 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from lineage_assets.explorer.access import Access, Guard
 from lineage_assets.explorer.api import api_routes
 from lineage_assets.explorer.days import Days
+from lineage_assets.explorer.page import page_routes
 from lineage_assets.model.errors import LineageError, StoreError, UsageError
 
-_STATIC = Path(__file__).with_name("static")
 _STATUS = {UsageError: 400, StoreError: 503}
 
 
@@ -33,17 +30,12 @@ def _report(_: Request, error: Exception) -> Response:
 
 
 def create_app(days: Days, access: Access) -> ASGIApp:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may call it text/plain, which no browser runs
-
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
         days.close()
 
-    routes = [
-        Mount("/api", routes=api_routes(days, access.read_only)),
-        Mount("/", StaticFiles(directory=_STATIC, html=True)),
-    ]
+    routes = [Mount("/api", routes=api_routes(days, access.read_only)), *page_routes()]
     handlers = dict.fromkeys([HTTPException, LineageError, Exception], _report)
     app = Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan)
     return Guard(GZipMiddleware(app, minimum_size=20_000, compresslevel=1), access)

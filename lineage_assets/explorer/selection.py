@@ -1,15 +1,15 @@
 """Chooses what to draw around a table or along a column's trace, and counts what is left out."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from lineage_assets.explorer.parameters import MAX_CARDS, MAX_EDGES
+from lineage_assets.explorer.parameters import MAX_CARDS, MAX_DEPTH
 from lineage_assets.graph import cards
 from lineage_assets.graph.results import Direction
 from lineage_assets.graph.snapshot import Snapshot
-from lineage_assets.graph.walk import Link, Point, Route, reach
+from lineage_assets.graph.walk import Link, Point, Route, steps
 
 DIRECTIONS: tuple[Direction, ...] = ("upstream", "downstream")
 FIRST_PAGE = 8
@@ -96,48 +96,45 @@ def _count_neighbours(snapshot: Snapshot, selection: Selection, expanded: set[tu
 def trace(snapshot: Snapshot, start: Point, indirect: bool, budgets: dict[Direction, Budget]) -> Selection:
     selection = Selection({start[0]: None})
     for direction, budget in budgets.items():
-        depths, truncated = reach(snapshot, start, Route(direction, indirect=indirect, limit=MAX_EDGES))
-        selection.truncated |= truncated
-        _follow(selection, start, direction, _onward(snapshot, list(depths), direction), budget)
+        _follow(snapshot, selection, start, Route(direction, indirect=indirect), budget)
     selection.links = list(dict.fromkeys(selection.links))  # a cycle is met in both directions
     return selection
 
 
-def _onward(snapshot: Snapshot, links: list[Link], direction: Direction) -> dict[Point, list[Link]]:
-    """The links that leave each point, in order of name."""
-    nodes = snapshot.nodes(link.far(direction)[0] for link in links)
+def _step(snapshot: Snapshot, points: set[Point], route: Route) -> list[Link]:
+    """The links that leave these columns, in order of name."""
+    links = next(steps(snapshot, points, route), [])
+    nodes = snapshot.nodes(table for link in links for table in (link.source, link.target))
 
-    def by_name(link: Link) -> tuple[str, str, str]:
-        table, column = link.far(direction)
-        return nodes[table].table, nodes[table].name, column or ""
+    def by_name(link: Link) -> tuple[str, ...]:
+        ends = link.near(route.direction), link.far(route.direction)
+        return tuple(
+            part for id_, column in ends for part in (nodes[id_].table, nodes[id_].name, column or "")
+        )
 
-    onward = defaultdict(list)
-    for link in sorted(links, key=by_name):
-        onward[link.near(direction)].append(link)
-    return onward
+    return sorted(links, key=by_name)
 
 
-def _follow(
-    selection: Selection, start: Point, direction: Direction, onward: dict[Point, list[Link]], budget: Budget
-) -> None:
+def _follow(snapshot: Snapshot, selection: Selection, start: Point, route: Route, budget: Budget) -> None:
+    """Only what is drawn is followed, so the cost goes with the picture and not with the whole trace."""
     shown: dict[int, set[int]] = defaultdict(set)
-    hidden: dict[int, list[Link]] = defaultdict(list)
-    queue, seen = deque([(start, 0)]), {start}
-    while queue:
-        (table, column), hops = queue.popleft()
-        page = budget.page(table, hops)
-        for link in [*onward.get((table, column), ()), *onward.pop((table, None), ())]:
-            far = link.far(direction)
+    hidden: dict[int, set[int]] = defaultdict(set)
+    frontier, seen = {start}, {start}
+    for hops in range(MAX_DEPTH + 1):
+        onward = set()
+        for link in _step(snapshot, frontier, route) if frontier else ():
+            (table, _), far = link.near(route.direction), link.far(route.direction)
             is_new = far[0] not in selection.tables
-            if is_new and not (len(shown[table]) < page and selection.admit(far[0])):
-                hidden[table].append(link)
+            if is_new and not (len(shown[table]) < budget.page(table, hops) and selection.admit(far[0])):
+                hidden[table].add(far[0])
                 continue
             budget.spent += is_new
             shown[table].add(far[0])
             selection.links.append(link)
-            if link.type == "direct" and far not in seen:
-                seen.add(far)
-                queue.append((far, hops + 1))
+            if link.type == "direct":
+                onward.add(far)
+        frontier = onward - seen
+        seen |= frontier
+    selection.truncated |= bool(frontier)
     for table in {*shown, *hidden}:
-        others = {link.far(direction)[0] for link in hidden[table]}
-        selection.fans[table, direction] = Fan(len(shown[table]), len(others))
+        selection.fans[table, route.direction] = Fan(len(shown[table]), len(hidden[table]))

@@ -26,7 +26,12 @@ export function html(description, attributes, ...children) {
 }
 
 export function svg(description, attributes, ...children) {
-  return create((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), description, attributes, children);
+  return create(
+    (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag),
+    description,
+    attributes,
+    children,
+  );
 }
 
 export function show(parent, ...children) {

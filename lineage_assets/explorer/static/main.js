@@ -35,7 +35,8 @@ const turn = turns();
 async function load(hints) {
   const { page, params } = current();
   if (estateError()?.status === 401) return { element: loginForm() };
-  if (!PAGES.has(page)) return { element: emptyState("unresolved", "There is no such page", "Search for a table above.") };
+  if (!PAGES.has(page))
+    return { element: emptyState("unresolved", "There is no such page", "Search for a table above.") };
   return PAGES.get(page)(params, hints).catch((error) => ({ element: errorState(error) }));
 }
 
@@ -63,7 +64,9 @@ async function render(hints) {
 function onKey(event) {
   const typing = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const action = { "/": focusSearch, "?": showShortcuts, Escape: current().page === "table" && stepBack }[event.key];
+  const action = { "/": focusSearch, "?": showShortcuts, Escape: current().page === "table" && stepBack }[
+    event.key
+  ];
   if (!action) return;
   event.preventDefault();
   action();

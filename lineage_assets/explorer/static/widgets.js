@@ -12,7 +12,8 @@ const ROWS_AT_ONCE = 100;
 /** @param tone one of good, warn, bad and accent; grey without */
 export const badge = (text, tone, title) => html("span.badge", { class: tone, title }, words(text));
 export const tagBadge = (tag) => html("span.badge.sensitive", {}, icon("shield"), tag);
-export const time = (value) => (value ? html("time", { title: moment(value) }, ago(value)) : html("span.faint", {}, "never"));
+export const time = (value) =>
+  value ? html("time", { title: moment(value) }, ago(value)) : html("span.faint", {}, "never");
 
 export function connectionChip(connection) {
   return html("span.connection", { style: { "--tint": colourOf(connection) } }, connection ?? "unresolved");
@@ -25,7 +26,14 @@ export function endLink(name, column, values) {
     "a.end",
     { href: linkTo("table", { name, column, ...values }), title: name },
     connectionChip(connection),
-    html("span", {}, html("span.muted", {}, place), html("wbr"), html("b", {}, table), column && [html("wbr"), html("b.column", {}, `.${column}`)]),
+    html(
+      "span",
+      {},
+      html("span.muted", {}, place),
+      html("wbr"),
+      html("b", {}, table),
+      column && [html("wbr"), html("b.column", {}, `.${column}`)],
+    ),
   );
 }
 
@@ -39,7 +47,10 @@ export function meter(part, whole) {
   const share = part / whole;
   return html(
     "span.meter",
-    { class: share < 0.7 ? "bad" : share < 0.95 ? "warn" : "good", title: `${number(part)} of ${number(whole)}` },
+    {
+      class: share < 0.7 ? "bad" : share < 0.95 ? "warn" : "good",
+      title: `${number(part)} of ${number(whole)}`,
+    },
     html("span.bar", { style: { "--share": `${100 * share}%` } }),
     percent(part, whole),
   );
@@ -64,20 +75,38 @@ export function iconButton(name, label, onclick) {
 }
 
 export function heading(title, subtitle, ...tools) {
-  return html("div.heading", {}, html("div", {}, html("h1", {}, title), html("p.muted", {}, subtitle)), tools);
+  return html(
+    "div.heading",
+    {},
+    html("div", {}, html("h1", {}, title), html("p.muted", {}, subtitle)),
+    tools,
+  );
 }
 
 export function section(title, aside, ...content) {
-  return html("section.box", { "aria-label": title }, html("header", {}, html("h2", {}, title), aside), content);
+  return html(
+    "section.box",
+    { "aria-label": title },
+    html("header", {}, html("h2", {}, title), aside),
+    content,
+  );
 }
 
 export function stat(label, value, note) {
-  return html("div.stat", {}, html("span.muted", {}, label), html("strong", {}, value), html("span.faint", {}, note));
+  return html(
+    "div.stat",
+    {},
+    html("span.muted", {}, label),
+    html("strong", {}, value),
+    html("span.faint", {}, note),
+  );
 }
 
 /** @param options pairs of a value and its label */
 export function select(label, options, chosen, choose) {
-  const choices = options.map(([value, text]) => html("option", { value, selected: value === (chosen ?? "") }, text));
+  const choices = options.map(([value, text]) =>
+    html("option", { value, selected: value === (chosen ?? "") }, text),
+  );
   return html("select", { "aria-label": label, onchange: (event) => choose(event.target.value) }, choices);
 }
 
@@ -92,7 +121,11 @@ export function paged(list, items, draw, { textOf, filterLabel = "Filter" } = {}
       count += 5 * ROWS_AT_ONCE;
       fill();
     };
-    show(footer, left > 0 && html("button", { onclick }, `Show more (${number(left)} left)`), !matching.length && "Nothing matches.");
+    show(
+      footer,
+      left > 0 && html("button", { onclick }, `Show more (${number(left)} left)`),
+      !matching.length && "Nothing matches.",
+    );
   };
   const oninput = ({ target }) => {
     const wanted = target.value.trim().toLowerCase();
@@ -100,22 +133,41 @@ export function paged(list, items, draw, { textOf, filterLabel = "Filter" } = {}
     fill();
   };
   fill();
-  const filter = textOf && html("input", { type: "search", placeholder: filterLabel, "aria-label": filterLabel, oninput });
+  const filter =
+    textOf && html("input", { type: "search", placeholder: filterLabel, "aria-label": filterLabel, oninput });
   return { filter, footer };
 }
 
 /** A titled table. @param columns `[title, cell(item), class]` */
 export function dataTable(title, columns, items, { aside, ...filtering } = {}) {
   const body = html("tbody");
-  const row = (item) => html("tr", {}, columns.map(([, cell, style]) => html("td", { class: style }, cell(item))));
+  const row = (item) =>
+    html(
+      "tr",
+      {},
+      columns.map(([, cell, style]) => html("td", { class: style }, cell(item))),
+    );
   const { filter, footer } = paged(body, items, row, filtering);
-  const head = html("thead", {}, html("tr", {}, columns.map(([name, , style]) => html("th", { class: style }, name))));
+  const head = html(
+    "thead",
+    {},
+    html(
+      "tr",
+      {},
+      columns.map(([name, , style]) => html("th", { class: style }, name)),
+    ),
+  );
   return section(title, [filter, aside], html("div.scroll", {}, html("table", {}, head, body)), footer);
 }
 
 /** Opens a modal dialog, which is removed when it closes. */
 export function dialog(title, ...content) {
-  const header = html("header", {}, html("h2", {}, title), iconButton("close", "Close", () => element.close()));
+  const header = html(
+    "header",
+    {},
+    html("h2", {}, title),
+    iconButton("close", "Close", () => element.close()),
+  );
   const element = html("dialog", { "aria-label": title, onclose: () => element.remove() }, header, content);
   document.body.appendChild(element).showModal();
   return element;

@@ -14,7 +14,9 @@ export class Camera {
   constructor(frame, world, { wheel }) {
     Object.assign(this, { frame, world });
     frame.addEventListener("pointerdown", (event) => this.#drag(event));
-    frame.addEventListener("wheel", (event) => (wheel || event.ctrlKey) && this.#wheel(event), { passive: false });
+    frame.addEventListener("wheel", (event) => (wheel || event.ctrlKey) && this.#wheel(event), {
+      passive: false,
+    });
   }
 
   toWorld({ clientX, clientY }) {
@@ -44,7 +46,11 @@ export class Camera {
       const centred = room / 2 - (focus[start] - bounds[start] + focus[size] / 2) * scale;
       return clamp(centred, spare, 0) - bounds[start] * scale;
     };
-    this.#moveTo(MARGIN.side + offset(width, "x", "width"), MARGIN.top + offset(height, "y", "height"), scale);
+    this.#moveTo(
+      MARGIN.side + offset(width, "x", "width"),
+      MARGIN.top + offset(height, "y", "height"),
+      scale,
+    );
   }
 
   /** Pans no further than it takes to bring an element into the frame. */
@@ -67,7 +73,11 @@ export class Camera {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
     if (!event.ctrlKey && !event.metaKey) return this.pan(-event.deltaX * unit, -event.deltaY * unit);
     const { left, top } = this.frame.getBoundingClientRect();
-    this.zoom(Math.exp(-clamp(event.deltaY * unit, -30, 30) / 120), event.clientX - left, event.clientY - top);
+    this.zoom(
+      Math.exp(-clamp(event.deltaY * unit, -30, 30) / 120),
+      event.clientX - left,
+      event.clientY - top,
+    );
   }
 
   #drag(start) {
@@ -77,7 +87,8 @@ export class Camera {
     const move = (event) => {
       if (event.pointerId !== start.pointerId) return;
       const panning = this.frame.hasPointerCapture(start.pointerId);
-      if (!panning && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_SLOP) return;
+      if (!panning && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_SLOP)
+        return;
       this.frame.setPointerCapture(start.pointerId); // so that letting go is no click on a card
       this.#moveTo(origin.x + event.clientX, origin.y + event.clientY, this.scale);
     };

@@ -68,11 +68,18 @@ export class Canvas {
     if (!anchor) this.#keepCards(new Set());
     show(this.#layers.lanes, lanes && this.layout.bands.map((band) => drawBand(band, lanes.get(band.key))));
     this.#links = links.map((link, index) => ({ link, element: drawLink(link, this.layout.routes[index]) }));
-    show(this.#layers.links, this.#links.map(({ element }) => element));
+    show(
+      this.#layers.links,
+      this.#links.map(({ element }) => element),
+    );
     this.#keepCards(new Set(nodes.map((node) => node.id)));
     nodes.forEach((node) => this.#drawCard(node));
     if (focused && !focused.isConnected) {
-      (this.find(focused.dataset.key) ?? this.#cards.get(anchor)?.querySelector(".head") ?? this.frame).focus();
+      (
+        this.find(focused.dataset.key) ??
+        this.#cards.get(anchor)?.querySelector(".head") ??
+        this.frame
+      ).focus();
     }
   }
 
@@ -133,7 +140,8 @@ export class Canvas {
   }
 
   #zoomButtons() {
-    const button = (name, label, onclick) => html("button.quiet", { "aria-label": label, title: label, onclick }, icon(name));
+    const button = (name, label, onclick) =>
+      html("button.quiet", { "aria-label": label, title: label, onclick }, icon(name));
     return html(
       "div.zoom.floating",
       {},

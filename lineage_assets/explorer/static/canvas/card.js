@@ -17,7 +17,12 @@ const WIDTH = { onTrace: 160, plain: 196, crowded: 240, most: 290 };
 export const HEAD_PORT = HEAD / 2;
 
 /** The frame and heading, which the overview's cards of connections share. */
-export function drawFrame({ width, height, connection, symbol, title, subtitle, inset = 0 }, attributes, headAttributes, ...rest) {
+export function drawFrame(
+  { width, height, connection, symbol, title, subtitle, inset = 0 },
+  attributes,
+  headAttributes,
+  ...rest
+) {
   const room = width - TEXT_X - PAD;
   return svg(
     "g.card",
@@ -44,7 +49,10 @@ export function frameWidth(title, subtitle, ...others) {
 }
 
 function shield(tags, x, y) {
-  return tags.length > 0 && svg("g.sensitive", {}, svg("title", {}, tags.join(", ")), icon("shield", { x, y, width: 13, height: 13 }));
+  return (
+    tags.length > 0 &&
+    svg("g.sensitive", {}, svg("title", {}, tags.join(", ")), icon("shield", { x, y, width: 13, height: 13 }))
+  );
 }
 
 export class Card {
@@ -55,7 +63,10 @@ export class Card {
    */
   constructor(data, look, actions) {
     Object.assign(this, { data, look, actions, node: data.node, id: data.node.name });
-    this.subtitle = [!look.lanes && (this.node.connection ?? "unresolved"), placeOf(this.node)].filter(Boolean).join(" · ") || this.node.kind;
+    this.subtitle =
+      [!look.lanes && (this.node.connection ?? "unresolved"), placeOf(this.node)]
+        .filter(Boolean)
+        .join(" · ") || this.node.kind;
     this.unshown = data.columns.length - look.rows.length;
     this.hasBar = !look.tracing || data.upstream.hidden > 0 || data.downstream.hidden > 0;
     this.rowsTop = look.tracing ? HEAD : HEAD + BAR;
@@ -71,7 +82,9 @@ export class Card {
 
   /** Where an edge meets the card. Columns that are not shown share the row that offers them. */
   port(column) {
-    return column === null ? HEAD_PORT : this.rowsTop + ((this.rowIndex.get(column) ?? this.look.rows.length) + 0.5) * ROW;
+    return column === null
+      ? HEAD_PORT
+      : this.rowsTop + ((this.rowIndex.get(column) ?? this.look.rows.length) + 0.5) * ROW;
   }
 
   draw(width) {
@@ -79,9 +92,20 @@ export class Card {
     const symbol = (attributes) => kindIcon(node.kind, attributes);
     const inset = data.sensitive.length ? BADGE : 0;
     return drawFrame(
-      { width, height: this.height, connection: node.connection, symbol, title: node.table, subtitle: this.subtitle, inset },
+      {
+        width,
+        height: this.height,
+        connection: node.connection,
+        symbol,
+        title: node.table,
+        subtitle: this.subtitle,
+        inset,
+      },
       { class: [look.isFocus && "focus", !node.connection && "unresolved"], "data-table": this.id },
-      { ...pressable(this.id, `head ${this.id}`, () => this.actions.inspect(this.id)), ondblclick: () => this.actions.centre(this.id) },
+      {
+        ...pressable(this.id, `head ${this.id}`, () => this.actions.inspect(this.id)),
+        ondblclick: () => this.actions.centre(this.id),
+      },
       shield(data.sensitive, width - PAD - 11, 9),
       this.hasBar && this.#bar(width),
       look.rows.map((column, index) => this.#row(column, this.rowsTop + index * ROW, width)),
@@ -110,9 +134,17 @@ export class Card {
     const nameEnd = PAD + textWidth(shown, "row");
     const kind = type.toLowerCase().match(/^[\w ]*/)[0];
     const fits = nameEnd + badge + 8 + textWidth(kind, "small") <= width - PAD;
-    const press = pressable(`Trace ${this.node.table}.${name}`, `row ${this.id} ${name}`, () => this.actions.trace(this.id, name));
+    const press = pressable(`Trace ${this.node.table}.${name}`, `row ${this.id} ${name}`, () =>
+      this.actions.trace(this.id, name),
+    );
     return this.#rowFrame(
-      { ...press, tabindex: -1, class: name === this.look.focusColumn && "traced", "data-table": this.id, "data-column": name },
+      {
+        ...press,
+        tabindex: -1,
+        class: name === this.look.focusColumn && "traced",
+        "data-table": this.id,
+        "data-column": name,
+      },
       y,
       width,
       svg("title", {}, `${name} ${type}`),
@@ -151,7 +183,10 @@ export class Card {
     const toggle = () => (isOpen ? this.actions.hideColumns(this.id) : this.actions.showColumns(this.id, 0));
     return svg(
       "g.toggle",
-      { ...pressable(`Columns of ${this.node.table}`, `columns ${this.id}`, toggle), "aria-expanded": String(isOpen) },
+      {
+        ...pressable(`Columns of ${this.node.table}`, `columns ${this.id}`, toggle),
+        "aria-expanded": String(isOpen),
+      },
       svg("rect.touch", { x: middle - size / 2, y: 3, width: size, height: 18, rx: 5 }),
       svg("text.small", { x: middle - size / 2 + 6, y: 16 }, text),
       icon(isOpen ? "up" : "down", { x: middle + size / 2 - 16, y: 6, width: 12, height: 12 }),
@@ -164,7 +199,11 @@ export class Card {
     const pill = (style, text, label, offset, size, action) =>
       svg(
         "g.pill",
-        { class: style, transform: `translate(${place(offset, size)} 3)`, ...pressable(label, `${style} ${direction} ${this.id}`, action) },
+        {
+          class: style,
+          transform: `translate(${place(offset, size)} 3)`,
+          ...pressable(label, `${style} ${direction} ${this.id}`, action),
+        },
         svg("title", {}, label),
         svg("rect.touch", { width: size, height: 18, rx: 5 }),
         svg("text", { x: size / 2, y: 13 }, text),
@@ -173,8 +212,13 @@ export class Card {
     const size = hidden ? textWidth(text, "strong") + 10 : 0;
     const of = `${direction} of ${this.node.table}`;
     return [
-      hidden > 0 && pill("more", text, `Show ${number(hidden)} more ${of}`, 0, size, () => this.actions.expand(this.id, direction, shown)),
-      expanded && !this.look.tracing && pill("less", "−", `Fold ${of}`, size, 16, () => this.actions.fold(this.id, direction)),
+      hidden > 0 &&
+        pill("more", text, `Show ${number(hidden)} more ${of}`, 0, size, () =>
+          this.actions.expand(this.id, direction, shown),
+        ),
+      expanded &&
+        !this.look.tracing &&
+        pill("less", "−", `Fold ${of}`, size, 16, () => this.actions.fold(this.id, direction)),
     ];
   }
 }

@@ -17,7 +17,10 @@ export function enableConnecting({ frame, world, camera }, propose) {
     let target = null;
     const move = (event) => {
       const to = camera.toWorld(event);
-      line.setAttribute("d", `M${from.x} ${from.y}C${from.x + 60} ${from.y} ${to.x - 60} ${to.y} ${to.x} ${to.y}`);
+      line.setAttribute(
+        "d",
+        `M${from.x} ${from.y}C${from.x + 60} ${from.y} ${to.x - 60} ${to.y} ${to.x} ${to.y}`,
+      );
       target?.classList.remove("drop");
       target = endAt(document.elementFromPoint(event.clientX, event.clientY));
       if (target?.dataset.table === source.dataset.table) target = null;

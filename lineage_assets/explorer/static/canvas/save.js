@@ -3,10 +3,33 @@
 import { download, svg } from "../dom.js";
 
 const PAINT = [
-  "fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width", "stroke-dasharray", "stroke-linecap",
-  "stroke-linejoin", "font-family", "font-size", "font-weight", "text-anchor",
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-opacity",
+  "stroke-width",
+  "stroke-dasharray",
+  "stroke-linecap",
+  "stroke-linejoin",
+  "font-family",
+  "font-size",
+  "font-weight",
+  "text-anchor",
 ];
-const GEOMETRY = new Set(["x", "y", "dx", "cx", "cy", "r", "rx", "width", "height", "d", "transform", "viewBox"]);
+const GEOMETRY = new Set([
+  "x",
+  "y",
+  "dx",
+  "cx",
+  "cy",
+  "r",
+  "rx",
+  "width",
+  "height",
+  "d",
+  "transform",
+  "viewBox",
+]);
 const CONTROLS = ".reach, .handle, .less, title";
 const BORDER = 16;
 const PNG = { scale: 2, longestSide: 16_000, mostPixels: 64e6 };
@@ -33,18 +56,30 @@ function flatten(node, inherited) {
     ...[...node.attributes].filter(({ name }) => GEOMETRY.has(name)).map(({ name, value }) => [name, value]),
     ...Object.entries(paint).filter(([name, value]) => value !== inherited[name]),
   ];
-  return svg(node.tagName, Object.fromEntries(attributes), [...node.childNodes].map((child) => flatten(child, paint)));
+  return svg(
+    node.tagName,
+    Object.fromEntries(attributes),
+    [...node.childNodes].map((child) => flatten(child, paint)),
+  );
 }
 
 function standalone({ world, frame, layout: { bounds } }) {
-  const box = { x: bounds.x - BORDER, y: bounds.y - BORDER, width: bounds.width + 2 * BORDER, height: bounds.height + 2 * BORDER };
+  const box = {
+    x: bounds.x - BORDER,
+    y: bounds.y - BORDER,
+    width: bounds.width + 2 * BORDER,
+    height: bounds.height + 2 * BORDER,
+  };
   const picture = svg(
     "svg",
     { viewBox: Object.values(box).join(" "), width: box.width, height: box.height },
     svg("rect", { ...box, fill: plain(getComputedStyle(frame).backgroundColor) }),
     [...world.children].map((layer) => flatten(layer, {})),
   );
-  return { ...box, blob: new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" }) };
+  return {
+    ...box,
+    blob: new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" }),
+  };
 }
 
 export function saveSvg(canvas, name) {
@@ -56,7 +91,11 @@ export async function savePng(canvas, name) {
   const image = new Image();
   image.src = URL.createObjectURL(blob);
   await image.decode();
-  const scale = Math.min(PNG.scale, PNG.longestSide / Math.max(width, height), Math.sqrt(PNG.mostPixels / (width * height)));
+  const scale = Math.min(
+    PNG.scale,
+    PNG.longestSide / Math.max(width, height),
+    Math.sqrt(PNG.mostPixels / (width * height)),
+  );
   const bitmap = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
   bitmap.getContext("2d").drawImage(image, 0, 0, bitmap.width, bitmap.height);
   URL.revokeObjectURL(image.src);

@@ -6,7 +6,8 @@ import { Card } from "./card.js";
 import { kindsOf } from "./edge-kinds.js";
 
 export const FIRST_ROWS = 12;
-export const edgeKey = (edge) => JSON.stringify([edge.source, edge.source_column, edge.target, edge.target_column]);
+export const edgeKey = (edge) =>
+  JSON.stringify([edge.source, edge.source_column, edge.target, edge.target_column]);
 
 function describeLanes(cards) {
   const describe = (connection) => ({
@@ -44,13 +45,24 @@ function linksBetween(cards, edges, inspect) {
 
 /** @param look `{lanes, editing, rowCounts, selected}`; `selected` is the edge in the side panel */
 export function sceneOf({ focus, cards, edges }, { lanes, editing, rowCounts, selected }, actions) {
-  const ends = [[focus.table, focus.column], [selected?.source, selected?.source_column], [selected?.target, selected?.target_column]];
+  const ends = [
+    [focus.table, focus.column],
+    [selected?.source, selected?.source_column],
+    [selected?.target, selected?.target_column],
+  ];
   const nodes = cards.map((card) => {
     const { name, connection } = card.node;
     const isFocus = name === focus.table;
     const wanted = ends.filter(([table]) => table === name).map(([, column]) => column);
     const rows = rowsOf(card, rowCounts.get(name) ?? FIRST_ROWS, wanted);
-    const look = { rows, isFocus, focusColumn: isFocus && focus.column, tracing: focus.column !== null, editing, lanes };
+    const look = {
+      rows,
+      isFocus,
+      focusColumn: isFocus && focus.column,
+      tracing: focus.column !== null,
+      editing,
+      lanes,
+    };
     return Object.assign(new Card(card, look, actions), { lane: lanes ? laneOf(connection) : 0 });
   });
   const links = linksBetween(new Map(nodes.map((node) => [node.id, node])), edges, actions.explain);

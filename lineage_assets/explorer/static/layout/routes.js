@@ -39,5 +39,9 @@ export function route({ link, source, target, tracks, backward: isBackward }) {
   const start = { x: source.x + source.width, y: source.y + link.sourceY };
   const end = { x: target.x - ARROW - 1, y: target.y + link.targetY };
   const { steps, middle } = (isBackward ? backward : forward)(start, tracks, end);
-  return { path: `M${start.x} ${start.y}${steps}`, arrow: `M${end.x} ${end.y - 4}l${ARROW} 4l${-ARROW} 4z`, middle };
+  return {
+    path: `M${start.x} ${start.y}${steps}`,
+    arrow: `M${end.x} ${end.y - 4}l${ARROW} 4l${-ARROW} 4z`,
+    middle,
+  };
 }

@@ -34,7 +34,8 @@ export function buildSlots(nodes, links, ranks, gaps) {
   const tracks = new Map();
   const track = (bundle, lane, rank) => {
     const key = `${bundle} ${rank}`;
-    if (!tracks.has(key)) tracks.set(key, slot({ lane, rank, width: 0, height: 0, room: gaps.track, isTrack: true }));
+    if (!tracks.has(key))
+      tracks.set(key, slot({ lane, rank, width: 0, height: 0, room: gaps.track, isTrack: true }));
     return tracks.get(key);
   };
   const longLinks = countPorts(links.filter((link) => ranks.get(link.target) - ranks.get(link.source) > 1));

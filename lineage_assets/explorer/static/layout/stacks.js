@@ -15,11 +15,19 @@ function settle({ slots, lane }, wish) {
   const pools = [];
   let used = 0;
   for (const slot of slots) {
-    let pool = { shift: wish(slot, lane) - margin(slot) - used, weight: slot.isTrack ? 1 : CARD_WEIGHT, size: 1 };
+    let pool = {
+      shift: wish(slot, lane) - margin(slot) - used,
+      weight: slot.isTrack ? 1 : CARD_WEIGHT,
+      size: 1,
+    };
     while (pools.length && pools.at(-1).shift > pool.shift) {
       const last = pools.pop();
       const weight = last.weight + pool.weight;
-      pool = { shift: (last.shift * last.weight + pool.shift * pool.weight) / weight, weight, size: last.size + pool.size };
+      pool = {
+        shift: (last.shift * last.weight + pool.shift * pool.weight) / weight,
+        weight,
+        size: last.size + pool.size,
+      };
     }
     pools.push(pool);
     used += slot.room;
@@ -46,7 +54,9 @@ function reorder(stack, side, previous) {
 /** A slot follows its own kind within its lane, and else whatever it touches there. */
 function wishTowards(side, otherSide) {
   return (slot, lane) => {
-    const near = [slot[side], slot[otherSide]].map((ends) => ends.filter((end) => end.slot.lane === slot.lane));
+    const near = [slot[side], slot[otherSide]].map((ends) =>
+      ends.filter((end) => end.slot.lane === slot.lane),
+    );
     const alike = near[0].filter((end) => end.slot.isTrack === slot.isTrack);
     const chosen = [alike, ...near].find((ends) => ends.length);
     return chosen ? levelWith(chosen) : centred(slot, lane);

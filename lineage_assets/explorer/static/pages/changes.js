@@ -24,14 +24,28 @@ function edgeTable(title, items, label, day) {
 }
 
 function tableList(title, names, day) {
-  return names.length > 0 && dataTable(title, [["Table", (name) => endLink(name, null, day)]], names, { textOf: String });
+  return (
+    names.length > 0 &&
+    dataTable(title, [["Table", (name) => endLink(name, null, day)]], names, { textOf: String })
+  );
 }
 
 export async function changesPage(params) {
-  const { since, until, tables_added, tables_removed, added, removed } = await get("diff", { since: params.get("since") });
-  const picker = html("label.day", {}, "Since", dayInput("Since", { value: since }, (day) => go(linkHere({ since: day }))));
+  const { since, until, tables_added, tables_removed, added, removed } = await get("diff", {
+    since: params.get("since"),
+  });
+  const picker = html(
+    "label.day",
+    {},
+    "Since",
+    dayInput("Since", { value: since }, (day) => go(linkHere({ since: day }))),
+  );
   const lists = [
-    edgeTable("Edges added", added.map((edge) => ({ edge })), ({ edge }) => edge.kinds.map((kind) => badge(kind, "good"))),
+    edgeTable(
+      "Edges added",
+      added.map((edge) => ({ edge })),
+      ({ edge }) => edge.kinds.map((kind) => badge(kind, "good")),
+    ),
     edgeTable("Edges retired", removed, ({ reason }) => badge(reason, "bad"), { as_of: since }),
     tableList("Tables added", tables_added),
     tableList("Tables removed", tables_removed, { as_of: since }),
@@ -44,11 +58,16 @@ export async function changesPage(params) {
       "div.stats",
       {},
       edgeStat("Table edges added", added),
-      edgeStat("Table edges retired", removed.map(({ edge }) => edge)),
+      edgeStat(
+        "Table edges retired",
+        removed.map(({ edge }) => edge),
+      ),
       stat("Tables added", number(tables_added.length)),
       stat("Tables removed", number(tables_removed.length)),
     ),
-    lists.some(Boolean) ? lists : emptyState("check", "Nothing changed", "Pick an earlier day to look further back."),
+    lists.some(Boolean)
+      ? lists
+      : emptyState("check", "Nothing changed", "Pick an earlier day to look further back."),
   );
   return { title: "Changes", element };
 }

@@ -15,18 +15,35 @@ export async function editsPage() {
   const columns = [
     ["Edit", ({ action }) => (action === "add" ? badge("added", "good") : badge("hidden"))],
     ...endColumns((edit) => edit),
-    ["Note", ({ note, inactive }) => [html("p.note", {}, note), inactive && html("p.error", {}, "No effect now: ", prose(inactive))]],
+    [
+      "Note",
+      ({ note, inactive }) => [
+        html("p.note", {}, note),
+        inactive && html("p.error", {}, "No effect now: ", prose(inactive)),
+      ],
+    ],
     ["", (edit) => !edit.inactive && html("a", { href: linkToEdge(edit) }, "Show")],
     ["", (edit) => canEdit() && editButtons(edit), "tight"],
   ];
-  const add = canEdit() && html("button.primary", { onclick: () => openEdgeForm() }, icon("plus"), "Add an edge");
+  const add =
+    canEdit() && html("button.primary", { onclick: () => openEdgeForm() }, icon("plus"), "Add an edge");
   const element = html(
     "div.page",
     {},
-    heading("Edits", "Edges added or hidden by hand. They live in a YAML file beside the configuration, and outlast every run.", add),
+    heading(
+      "Edits",
+      "Edges added or hidden by hand. They live in a YAML file beside the configuration, and outlast every run.",
+      add,
+    ),
     edits.length
-      ? dataTable(counted(edits.length, "edit"), columns, edits, { textOf: (edit) => `${edgeText(edit)} ${edit.note}` })
-      : emptyState("edit", "No edits yet", "Add what no SQL shows, such as a script that copies a file. Hide a wrong edge from its evidence."),
+      ? dataTable(counted(edits.length, "edit"), columns, edits, {
+          textOf: (edit) => `${edgeText(edit)} ${edit.note}`,
+        })
+      : emptyState(
+          "edit",
+          "No edits yet",
+          "Add what no SQL shows, such as a script that copies a file. Hide a wrong edge from its evidence.",
+        ),
   );
   return { title: "Edits", element };
 }

@@ -4,7 +4,20 @@ import { linkTo } from "../address.js";
 import { get } from "../api.js";
 import { html, show } from "../dom.js";
 import { counted, number, percent } from "../format.js";
-import { badge, connectionChip, dataTable, emptyState, endLink, errorState, heading, meter, prose, section, stat, time } from "../widgets.js";
+import {
+  badge,
+  connectionChip,
+  dataTable,
+  emptyState,
+  endLink,
+  errorState,
+  heading,
+  meter,
+  prose,
+  section,
+  stat,
+  time,
+} from "../widgets.js";
 import { connectionMap, crossings } from "./map.js";
 
 const TOP = 6;
@@ -19,10 +32,18 @@ function stats({ connections, flows, tables, table_edges }) {
     "div.stats",
     {},
     stat("Tables", number(tables), `${number(total(connections, "tables_with_lineage"))} with lineage`),
-    stat("Table edges", number(table_edges), `${number(total(crossings(flows), "edges"))} across connections`),
+    stat(
+      "Table edges",
+      number(table_edges),
+      `${number(total(crossings(flows), "edges"))} across connections`,
+    ),
     share("Statements parsed", "statements_parsed", "statements"),
     share("References resolved", "references_resolved", "references"),
-    stat("Problems", number(total(connections, "problems")), `in ${counted(connections.filter(({ problems }) => problems).length, "connection")}`),
+    stat(
+      "Problems",
+      number(total(connections, "problems")),
+      `in ${counted(connections.filter(({ problems }) => problems).length, "connection")}`,
+    ),
   );
 }
 
@@ -31,11 +52,17 @@ function coverage(connections) {
     html("a.plain", { href: linkTo("connection", { name }) }, connectionChip(name)),
     last_error && html("p.error", {}, last_error),
   ];
-  const problems = (c) => (c.problems ? html("a", { href: linkTo("problems", { connection: c.name }) }, number(c.problems)) : html("span.faint", {}, "0"));
+  const problems = (c) =>
+    c.problems
+      ? html("a", { href: linkTo("problems", { connection: c.name }) }, number(c.problems))
+      : html("span.faint", {}, "0");
   const columns = [
     ["Connection", name],
     ["Connector", (c) => c.connector],
-    ["Workflows", (c) => c.owners.filter((owner) => owner !== c.name).join(", ") || html("span.faint", {}, "–")],
+    [
+      "Workflows",
+      (c) => c.owners.filter((owner) => owner !== c.name).join(", ") || html("span.faint", {}, "–"),
+    ],
     ["Tables", (c) => number(c.tables), "number"],
     ["With lineage", (c) => percent(c.tables_with_lineage, c.tables), "number"],
     ["Parsed", (c) => meter(c.statements_parsed, c.statements)],
@@ -49,32 +76,66 @@ function coverage(connections) {
 
 function problemItem({ connection, reason, reference, hint }) {
   const title = html("span.text", {}, badge(reason, "warn"), html("b", {}, reference));
-  return html("li", {}, html("a", { href: linkTo("problems", { connection, reason }) }, title, connection && connectionChip(connection), html("span.about.muted", {}, prose(hint))));
+  return html(
+    "li",
+    {},
+    html(
+      "a",
+      { href: linkTo("problems", { connection, reason }) },
+      title,
+      connection && connectionChip(connection),
+      html("span.about.muted", {}, prose(hint)),
+    ),
+  );
 }
 
 /** Fills in when it is ready, since ranking the problems of a large estate takes a moment. */
 function topProblems() {
   const holder = html("div");
   const list = ({ problems }) =>
-    problems.length ? html("ul.rows", {}, problems.map(problemItem)) : emptyState("check", "No problems", "Every reference was resolved.");
-  get("problems", { limit: TOP }).then(list, errorState).then((content) => show(holder, content));
+    problems.length
+      ? html("ul.rows", {}, problems.map(problemItem))
+      : emptyState("check", "No problems", "Every reference was resolved.");
+  get("problems", { limit: TOP })
+    .then(list, errorState)
+    .then((content) => show(holder, content));
   return section("Top problems", html("a", { href: linkTo("problems") }, "All problems"), holder);
 }
 
 export async function homePage() {
   const overview = await get("overview");
   const { connections, busiest, published_at, first_day, last_day } = overview;
-  if (!connections.length) return { element: emptyState("connection", "No connections", prose("Add one to lineage.yaml, then `lineage-assets run`.")) };
+  if (!connections.length)
+    return {
+      element: emptyState(
+        "connection",
+        "No connections",
+        prose("Add one to lineage.yaml, then `lineage-assets run`."),
+      ),
+    };
   const map = connectionMap(overview);
   const starts = busiest.length
-    ? html("ul.rows", {}, busiest.map((node) => html("li", {}, endLink(node.name))))
+    ? html(
+        "ul.rows",
+        {},
+        busiest.map((node) => html("li", {}, endLink(node.name))),
+      )
     : emptyState("table", "No edges yet", "No statement or view joins two crawled tables.");
   const element = html(
     "div.page",
     {},
-    heading("Overview", [counted(connections.length, "connection"), " · published ", time(published_at), first_day && ` · history from ${first_day} to ${last_day}`]),
+    heading("Overview", [
+      counted(connections.length, "connection"),
+      " · published ",
+      time(published_at),
+      first_day && ` · history from ${first_day} to ${last_day}`,
+    ]),
     stats(overview),
-    section("Flows between connections", html("span.faint", {}, "Table edges. Click a flow to list them."), map.element),
+    section(
+      "Flows between connections",
+      html("span.faint", {}, "Table edges. Click a flow to list them."),
+      map.element,
+    ),
     coverage(connections),
     html("div.pair-of", {}, section("Busiest tables", null, starts), topProblems()),
   );

@@ -11,17 +11,28 @@ import { subjectHeading } from "./subject.js";
 const USES = { table: "reads the table", direct: "takes the value", indirect: "filters or joins" };
 
 function affectedTable(affected, query) {
-  const save = () => getFile("impact.csv", query).then((blob) => download(blob, "impact.csv"), (error) => toast(error.message));
+  const save = () =>
+    getFile("impact.csv", query).then(
+      (blob) => download(blob, "impact.csv"),
+      (error) => toast(error.message),
+    );
   const columns = [
     ["Hops", (item) => number(item.depth), "number"],
     ["Affected", (item) => endLink(item.table, item.column)],
     ["Kind", (item) => badge(item.kind)],
-    ["Effect", (item) => (item.breaks ? badge("breaks", "bad", "What builds it fails.") : badge("data changes", "warn"))],
+    [
+      "Effect",
+      (item) =>
+        item.breaks ? badge("breaks", "bad", "What builds it fails.") : badge("data changes", "warn"),
+    ],
     ["Use", (item) => USES[item.use], "tight"],
     ["Through", (item) => html("span.muted.wrap", {}, item.via)],
   ];
   const aside = html("button", { onclick: save }, icon("save"), "CSV");
-  return dataTable("Downstream", columns, affected, { aside, textOf: (item) => `${item.table}.${item.column ?? ""}` });
+  return dataTable("Downstream", columns, affected, {
+    aside,
+    textOf: (item) => `${item.table}.${item.column ?? ""}`,
+  });
 }
 
 function readersTable(readers, { table, column }) {
@@ -52,8 +63,16 @@ export async function impactPage(params) {
       stat("Reading queries", number(readers.length), "that write nothing"),
       stat("People to tell", number(users.length), users.join(", ")),
     ),
-    partial && html("p.notice", {}, icon("warning"), "Some statements on the way could not be read in full, so more may be affected."),
-    affected.length ? affectedTable(affected, query) : emptyState("check", "Nothing is built from it", "No known table depends on it."),
+    partial &&
+      html(
+        "p.notice",
+        {},
+        icon("warning"),
+        "Some statements on the way could not be read in full, so more may be affected.",
+      ),
+    affected.length
+      ? affectedTable(affected, query)
+      : emptyState("check", "Nothing is built from it", "No known table depends on it."),
     readers.length > 0 && readersTable(readers, subject),
   );
   const element = html("div", {}, html("div.toolbar", {}, subjectHeading(subject, "impact")), content);

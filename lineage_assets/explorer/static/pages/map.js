@@ -11,7 +11,12 @@ const GAPS = { rank: 84, card: 22, track: 26 };
 const HEIGHT = { least: 190, most: 520, margins: 60 };
 
 function connectionNode({ name, connector, tables }) {
-  const look = { height: 2 * HEAD_PORT, connection: name, title: name, subtitle: `${connector} · ${counted(tables, "table")}` };
+  const look = {
+    height: 2 * HEAD_PORT,
+    connection: name,
+    title: name,
+    subtitle: `${connector} · ${counted(tables, "table")}`,
+  };
   const symbol = (attributes) => icon("connection", attributes);
   const open = pressable(name, `head ${name}`, () => go(linkTo("connection", { name })));
   const draw = (width) => drawFrame({ ...look, width, symbol }, {}, open);
@@ -34,7 +39,8 @@ function flowLink({ source, target, edges }, most) {
   };
 }
 
-export const crossings = (flows) => flows.filter(({ source, target }) => source && target && source !== target);
+export const crossings = (flows) =>
+  flows.filter(({ source, target }) => source && target && source !== target);
 
 /** @returns the element, and the function that draws it once it is in the page */
 export function connectionMap({ connections, flows }) {
@@ -44,7 +50,10 @@ export function connectionMap({ connections, flows }) {
   const canvas = new Canvas("Flows between connections", { wheel: false });
   const draw = () => {
     canvas.draw({ nodes, links: between.map((flow) => flowLink(flow, most)), gaps: GAPS });
-    const height = Math.min(Math.max(canvas.layout.bounds.height + HEIGHT.margins, HEIGHT.least), HEIGHT.most);
+    const height = Math.min(
+      Math.max(canvas.layout.bounds.height + HEIGHT.margins, HEIGHT.least),
+      HEIGHT.most,
+    );
     canvas.element.style.height = `${height}px`;
     canvas.fit();
   };

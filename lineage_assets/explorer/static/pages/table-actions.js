@@ -16,14 +16,18 @@ export function countsIn(params, key) {
 /** The key's values, with another count for the table, or none. */
 export function withCount(key, table, count) {
   const counts = countsIn(current().params, key).set(table, count);
-  return { [key]: [...counts].filter(([, value]) => value !== null).map(([name, value]) => `${value}:${name}`) };
+  return {
+    [key]: [...counts].filter(([, value]) => value !== null).map(([name, value]) => `${value}:${name}`),
+  };
 }
 
 const setCount = (key, table, count) => go(linkHere(withCount(key, table, count)), { anchor: table });
 
 function refocus(name, column) {
   const { params } = current();
-  go(linkTo("table", { name, column, lanes: params.get("lanes"), indirect: column && params.get("indirect") }));
+  go(
+    linkTo("table", { name, column, lanes: params.get("lanes"), indirect: column && params.get("indirect") }),
+  );
 }
 
 export const actions = {
@@ -34,6 +38,7 @@ export const actions = {
   trace: refocus,
   centre: refocus,
   inspect: (table) => go(linkHere({ ...NO_PANEL, details: table }), { quietly: true, anchor: table }),
-  explain: (edge) => go(linkHere({ ...NO_PANEL, ...edgeValues(edge) }), { quietly: true, anchor: edge.target }),
+  explain: (edge) =>
+    go(linkHere({ ...NO_PANEL, ...edgeValues(edge) }), { quietly: true, anchor: edge.target }),
   closePanel: () => go(linkHere(NO_PANEL), { quietly: true }),
 };

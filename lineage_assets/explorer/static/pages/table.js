@@ -28,13 +28,20 @@ let drawn = {};
 
 canvas.element.append(legend(), summary);
 enableConnecting(canvas, (source, target) =>
-  openEdgeForm({ source: source.table, source_column: source.column, target: target.table, target_column: target.column }),
+  openEdgeForm({
+    source: source.table,
+    source_column: source.column,
+    target: target.table,
+    target_column: target.column,
+  }),
 );
 
 const valuesOf = (params, keys) => Object.fromEntries(keys.map((key) => [key, params.get(key)]));
 
 function selectedEdge(params) {
-  return params.has("source") ? valuesOf(params, ["source", "source_column", "target", "target_column"]) : null;
+  return params.has("source")
+    ? valuesOf(params, ["source", "source_column", "target", "target_column"])
+    : null;
 }
 
 function pictureQuery(params) {
@@ -52,7 +59,11 @@ function summarize({ focus, cards, edges, truncated }) {
     return `No lineage is known for this ${focus.column ? "column" : "table"}.`;
   }
   const connections = new Set(cards.map((card) => card.node.connection).filter(Boolean)).size;
-  const counts = [counted(cards.length, "table"), counted(edges.length, "edge"), counted(connections, "connection")];
+  const counts = [
+    counted(cards.length, "table"),
+    counted(edges.length, "edge"),
+    counted(connections, "connection"),
+  ];
   return [...counts, truncated && "the picture is full: Impact lists everything"].filter(Boolean).join(" · ");
 }
 
@@ -62,13 +73,16 @@ async function fillPanel(params, picture, selected) {
   panel.hidden = !selected && !table;
   if (panel.hidden) return show(panel);
   panel.setAttribute("aria-label", selected ? "Evidence" : "Details");
-  const content = await (selected ? evidencePanel(selected) : detailsPanel(table, picture.edges)).catch(errorState);
+  const content = await (selected ? evidencePanel(selected) : detailsPanel(table, picture.edges)).catch(
+    errorState,
+  );
   if (!isLatest()) return;
   const hadFocus = panel.contains(document.activeElement);
   const close = iconButton("close", "Close the panel", actions.closePanel);
   show(panel, close, content);
   panel.scrollTop = 0;
-  for (const sql of panel.querySelectorAll("pre.sql")) sql.scrollTop = (sql.querySelector("mark")?.offsetTop ?? 0) - 60;
+  for (const sql of panel.querySelectorAll("pre.sql"))
+    sql.scrollTop = (sql.querySelector("mark")?.offsetTop ?? 0) - 60;
   if (hadFocus || canvas.frame.querySelector(".selected :focus-visible")) close.focus();
 }
 
@@ -81,13 +95,20 @@ function drawToolbar(params, focus) {
 /** The same subject keeps the camera and holds one card still; another starts afresh. */
 function drawPicture(picture, params, hints, isFresh) {
   const selected = selectedEdge(params);
-  const look = { lanes: params.get("lanes") !== "0", editing: !editing.hidden, rowCounts: countsIn(params, "open"), selected };
+  const look = {
+    lanes: params.get("lanes") !== "0",
+    editing: !editing.hidden,
+    rowCounts: countsIn(params, "open"),
+    selected,
+  };
   const sceneKey = JSON.stringify([look, [...look.rowCounts]]);
   if (isFresh || picture !== drawn.picture || sceneKey !== drawn.sceneKey) {
     canvas.draw(sceneOf(picture, look, actions), isFresh ? undefined : (hints.anchor ?? picture.focus.table));
   }
   if (isFresh) canvas.fit(picture.focus.table);
-  const chosen = canvas.select(selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`);
+  const chosen = canvas.select(
+    selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`,
+  );
   const wanted = hints.reveal ? canvas.find(`head ${hints.reveal}`) : hints.quietly && chosen;
   if (wanted) canvas.camera.reveal(wanted); // the panel may have covered it
   return sceneKey;
@@ -119,6 +140,14 @@ export function stepBack() {
     actions.closePanel();
     (canvas.find(`head ${table}`) ?? canvas.frame).focus();
   } else if (drawn.picture.focus.column) {
-    go(linkHere({ name: drawn.picture.focus.table, column: null, depth: null, upstream: null, downstream: null }));
+    go(
+      linkHere({
+        name: drawn.picture.focus.table,
+        column: null,
+        depth: null,
+        upstream: null,
+        downstream: null,
+      }),
+    );
   }
 }

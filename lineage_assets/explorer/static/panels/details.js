@@ -16,9 +16,19 @@ function columnItem(table, { name, type, description, tags, sensitive, upstream,
     html(
       "a",
       { href: linkTo("table", { name: table, column: name }) },
-      html("span.text", {}, html("b", {}, name), sensitive.map(tagBadge), tags.map((tag) => badge(tag))),
+      html(
+        "span.text",
+        {},
+        html("b", {}, name),
+        sensitive.map(tagBadge),
+        tags.map((tag) => badge(tag)),
+      ),
       html("span.type.faint", { title: type }, type.toLowerCase()),
-      html("span.degree.muted", { title: `${upstream} edges in, ${downstream} out` }, upstream + downstream > 0 && `${upstream} → ${downstream}`),
+      html(
+        "span.degree.muted",
+        { title: `${upstream} edges in, ${downstream} out` },
+        upstream + downstream > 0 && `${upstream} → ${downstream}`,
+      ),
       description && html("span.about.muted", {}, description),
     ),
   );
@@ -36,9 +46,24 @@ function edgeList(edges) {
   if (!edges.length) return null;
   const list = html("ul.rows");
   const item = (edge) =>
-    html("li", {}, html("a", { href: linkHere({ details: null, ...edgeValues(edge) }) }, html("span.text", {}, edgeLabel(edge)), edge.kinds.map((kind) => badge(kind))));
+    html(
+      "li",
+      {},
+      html(
+        "a",
+        { href: linkHere({ details: null, ...edgeValues(edge) }) },
+        html("span.text", {}, edgeLabel(edge)),
+        edge.kinds.map((kind) => badge(kind)),
+      ),
+    );
   const { footer } = paged(list, edges, item);
-  return html("details", { open: edges.length <= EDGES_UNFOLDED }, html("summary", {}, `${counted(edges.length, "edge")} in the picture`), list, footer);
+  return html(
+    "details",
+    { open: edges.length <= EDGES_UNFOLDED },
+    html("summary", {}, `${counted(edges.length, "edge")} in the picture`),
+    list,
+    footer,
+  );
 }
 
 /** The address that adds a neighbour to this picture and shows its evidence. A trace has no room for it. */
@@ -56,27 +81,63 @@ function neighbourList(name, direction, count) {
     const list = html("ul.rows");
     const farEnd = (edge) => nodes[direction === "upstream" ? edge.source : edge.target];
     const item = (edge, node = farEnd(edge)) =>
-      html("li", {}, html("a", { href: withNeighbour(edge), title: node.name }, html("span.text", {}, node.table), html("span.faint", {}, node.schema), connectionChip(node.connection)));
-    const { filter, footer } = paged(list, edges, (edge) => item(edge), { textOf: (edge) => farEnd(edge).name, filterLabel: `Filter ${direction} tables` });
+      html(
+        "li",
+        {},
+        html(
+          "a",
+          { href: withNeighbour(edge), title: node.name },
+          html("span.text", {}, node.table),
+          html("span.faint", {}, node.schema),
+          connectionChip(node.connection),
+        ),
+      );
+    const { filter, footer } = paged(list, edges, (edge) => item(edge), {
+      textOf: (edge) => farEnd(edge).name,
+      filterLabel: `Filter ${direction} tables`,
+    });
     return [filter, list, footer];
   };
-  const ontoggle = async () => holder.firstChild || show(holder, await get(direction, { name, depth: 1 }).then(listed, errorState));
-  return count > 0 && html("details", { ontoggle }, html("summary", {}, `${number(count)} ${direction}`), holder);
+  const ontoggle = async () =>
+    holder.firstChild || show(holder, await get(direction, { name, depth: 1 }).then(listed, errorState));
+  return (
+    count > 0 && html("details", { ontoggle }, html("summary", {}, `${number(count)} ${direction}`), holder)
+  );
 }
 
 function problemList(problems) {
   const item = ({ reason, reference, hint }) =>
-    html("div.witness", {}, html("div.title", {}, badge(reason, "warn"), html("b", {}, reference)), html("p.muted", {}, prose(hint)));
-  return problems.length > 0 && html("details", {}, html("summary", {}, counted(problems.length, "problem")), problems.map(item));
+    html(
+      "div.witness",
+      {},
+      html("div.title", {}, badge(reason, "warn"), html("b", {}, reference)),
+      html("p.muted", {}, prose(hint)),
+    );
+  return (
+    problems.length > 0 &&
+    html("details", {}, html("summary", {}, counted(problems.length, "problem")), problems.map(item))
+  );
 }
 
 export async function detailsPanel(name, edges) {
   const { node, description, tags, columns, degree, problems } = await get("table", { name });
   return [
     html("h2", {}, kindIcon(node.kind), node.table),
-    html("div.place", {}, connectionChip(node.connection), html("span.muted", {}, placeOf(node)), badge(node.kind), tags.map((tag) => badge(tag))),
+    html(
+      "div.place",
+      {},
+      connectionChip(node.connection),
+      html("span.muted", {}, placeOf(node)),
+      badge(node.kind),
+      tags.map((tag) => badge(tag)),
+    ),
     description && html("p.note", {}, description),
-    html("div.inline", {}, html("a.button", { href: linkTo("table", { name }) }, "Centre the graph here"), html("a.button", { href: linkTo("impact", { name }) }, "Impact")),
+    html(
+      "div.inline",
+      {},
+      html("a.button", { href: linkTo("table", { name }) }, "Centre the graph here"),
+      html("a.button", { href: linkTo("impact", { name }) }, "Impact"),
+    ),
     edgeList(edges.filter((edge) => edge.source === name || edge.target === name)),
     ["upstream", "downstream"].map((direction) => neighbourList(name, direction, degree[direction])),
     problemList(problems),

@@ -18,7 +18,10 @@ function endField(label, table, column) {
   const columns = html("select", { "aria-label": `${label} column` });
   const listColumns = async (chosen) => {
     const isLatest = turn();
-    const options = (names) => [["", "Whole table"], ...names.map((name) => [name, name])].map(([value, text]) => html("option", { value, selected: value === chosen }, text));
+    const options = (names) =>
+      [["", "Whole table"], ...names.map((name) => [name, name])].map(([value, text]) =>
+        html("option", { value, selected: value === chosen }, text),
+      );
     show(columns, options(chosen ? [chosen] : []));
     const found = picker.input.value && (await get("table", { name: picker.input.value }).catch(() => null)); // saving says what is wrong
     chosen = columns.value;
@@ -38,7 +41,11 @@ function endField(label, table, column) {
 
 /** @param change gives the edit to send, without its note @param saved runs before the graph is drawn again */
 function openForm({ title, fields, verb, note = "", change, saved }) {
-  const text = html("textarea", { rows: 3, maxlength: LONGEST_NOTE, placeholder: "Why, for those who review it" }, note);
+  const text = html(
+    "textarea",
+    { rows: 3, maxlength: LONGEST_NOTE, placeholder: "Why, for those who review it" },
+    note,
+  );
   const refusal = html("p.error", { role: "alert" });
   let seenNote = note;
   const onsubmit = async (event) => {
@@ -54,8 +61,23 @@ function openForm({ title, fields, verb, note = "", change, saved }) {
       if (conflict) seenNote = null;
     }
   };
-  const buttons = html("div.inline.end", {}, html("button", { type: "button", onclick: () => opened.close() }, "Cancel"), html("button.primary", {}, verb));
-  const opened = dialog(title, html("form", { onsubmit }, fields, html("label.field", {}, html("span", {}, "Note"), text), refusal, buttons));
+  const buttons = html(
+    "div.inline.end",
+    {},
+    html("button", { type: "button", onclick: () => opened.close() }, "Cancel"),
+    html("button.primary", {}, verb),
+  );
+  const opened = dialog(
+    title,
+    html(
+      "form",
+      { onsubmit },
+      fields,
+      html("label.field", {}, html("span", {}, "Note"), text),
+      refusal,
+      buttons,
+    ),
+  );
   [...opened.querySelectorAll("input, textarea")].find((field) => !field.value || field === text).focus();
 }
 
@@ -66,7 +88,11 @@ function bringIntoView(edit) {
   const ends = [edit.source, edit.target];
   const opened = edit.source_column ? ends.map((table) => `${FIRST_ROWS}:${table}`) : [];
   const indirect = (params.has("indirect") || (edit.source_column && !edit.target_column)) && "1";
-  const view = { pin: [...new Set([...params.getAll("pin"), ...ends])], open: [...new Set([...opened, ...params.getAll("open")])], indirect };
+  const view = {
+    pin: [...new Set([...params.getAll("pin"), ...ends])],
+    open: [...new Set([...opened, ...params.getAll("open")])],
+    indirect,
+  };
   go(linkHere({ ...NO_PANEL, ...view, ...edgeValues(edit) }));
 }
 
@@ -81,16 +107,37 @@ export function openEdgeForm(edge = {}) {
     toast(`Added ${edgeLabel(edit)}.`);
     bringIntoView(edit);
   };
-  const hint = html("p.muted", {}, "From a column to a whole table means that the column filters or joins its rows.");
-  openForm({ title: "Add an edge", verb: "Add edge", fields: [from.element, to.element, hint], change, saved });
+  const hint = html(
+    "p.muted",
+    {},
+    "From a column to a whole table means that the column filters or joins its rows.",
+  );
+  openForm({
+    title: "Add an edge",
+    verb: "Add edge",
+    fields: [from.element, to.element, hint],
+    change,
+    saved,
+  });
 }
 
 function fixedEnds(edge) {
-  return html("div.ends", { inert: true }, html("span.faint", {}, "From"), endLink(edge.source, edge.source_column), html("span.faint", {}, "To"), endLink(edge.target, edge.target_column));
+  return html(
+    "div.ends",
+    { inert: true },
+    html("span.faint", {}, "From"),
+    endLink(edge.source, edge.source_column),
+    html("span.faint", {}, "To"),
+    endLink(edge.target, edge.target_column),
+  );
 }
 
 export function openHideForm(edge) {
-  const hint = html("p.muted", {}, "It leaves every walk and export, until it is shown again from the Edits page.");
+  const hint = html(
+    "p.muted",
+    {},
+    "It leaves every walk and export, until it is shown again from the Edits page.",
+  );
   const change = () => ({ action: "hide", ...edgeValues(edge) });
   const saved = () => toast(`Hid ${edgeLabel(edge)}.`);
   openForm({ title: "Hide an edge", verb: "Hide edge", fields: [fixedEnds(edge), hint], change, saved });
@@ -98,13 +145,25 @@ export function openHideForm(edge) {
 
 function openNoteForm(edit) {
   const change = () => ({ action: edit.action, ...edgeValues(edit) });
-  openForm({ title: "Edit the note", verb: "Save note", fields: fixedEnds(edit), note: edit.note, change, saved: () => toast("Saved the note.") });
+  openForm({
+    title: "Edit the note",
+    verb: "Save note",
+    fields: fixedEnds(edit),
+    note: edit.note,
+    change,
+    saved: () => toast("Saved the note."),
+  });
 }
 
 async function remove(edit) {
   const done = `${edit.action === "add" ? "Removed" : "No longer hiding"} ${edgeLabel(edit)}.`;
   const sent = postEdit({ action: "remove", ...edgeValues(edit), old_note: edit.note });
-  toast(await sent.then(() => done, (error) => error.message));
+  toast(
+    await sent.then(
+      () => done,
+      (error) => error.message,
+    ),
+  );
   await refreshEstate();
 }
 

@@ -11,7 +11,13 @@ import { badge, connectionChip, endLink, paged, prose } from "../widgets.js";
 import { editButtons, openHideForm } from "./edge-form.js";
 import { highlight, sqlBlock } from "./sql.js";
 
-const KINDS = { query: "Query", view: "View definition", procedure: "Procedure", dbt: "dbt model", link: "Link rule" };
+const KINDS = {
+  query: "Query",
+  view: "View definition",
+  procedure: "Procedure",
+  dbt: "dbt model",
+  link: "Link rule",
+};
 const USES_UNFOLDED = 6;
 
 function facts({ process, attribution, via, routine }) {
@@ -21,11 +27,21 @@ function facts({ process, attribution, via, routine }) {
     ["Owners", process.owners.join(", ")],
     ["First seen", process.first_seen && moment(process.first_seen)],
     ["Last seen", process.last_seen && moment(process.last_seen)],
-    ["Runs", process.runs > 0 && [number(process.runs), process.users.length > 0 && ` by ${process.users.join(", ")}`]],
+    [
+      "Runs",
+      process.runs > 0 && [
+        number(process.runs),
+        process.users.length > 0 && ` by ${process.users.join(", ")}`,
+      ],
+    ],
     ["Through", via.join(", ")],
     ["In routine", routine],
   ];
-  return html("dl.facts", {}, rows.map(([name, value]) => value && [html("dt", {}, name), html("dd", {}, value)]));
+  return html(
+    "dl.facts",
+    {},
+    rows.map(([name, value]) => value && [html("dt", {}, name), html("dd", {}, value)]),
+  );
 }
 
 function columnUse({ source_column, target_column, role, field_path, expression }, edge) {
@@ -36,7 +52,12 @@ function columnUse({ source_column, target_column, role, field_path, expression 
   return html(
     "li",
     {},
-    html("div", {}, html(href ? "a.pair" : "span.pair", { href }, pair), badge(role, target_column && role !== "identity" && "accent")),
+    html(
+      "div",
+      {},
+      html(href ? "a.pair" : "span.pair", { href }, pair),
+      badge(role, target_column && role !== "identity" && "accent"),
+    ),
     saysMore && html("code.expression", {}, highlight(expression, [source_column])),
   );
 }
@@ -53,15 +74,31 @@ function columnUses(columns, edge) {
 function witnessCard(witness, index, edge) {
   const { process, earlier_sql, columns } = witness;
   const names = [edge.source_column ?? nameParts(edge.source).table, edge.target_column];
-  const partial = process.partial && badge("partial", "warn", "It could not be read in full, so the target may have more sources.");
+  const partial =
+    process.partial &&
+    badge("partial", "warn", "It could not be read in full, so the target may have more sources.");
   return html(
     "details.witness",
     { open: index === 0 },
-    html("summary", {}, html("b", {}, KINDS[process.kind] ?? process.kind), html("span.muted", {}, process.name ?? process.id), partial),
+    html(
+      "summary",
+      {},
+      html("b", {}, KINDS[process.kind] ?? process.kind),
+      html("span.muted", {}, process.name ?? process.id),
+      partial,
+    ),
     columnUses(columns, edge),
-    process.sql && [html("h4", {}, "SQL", html("span.faint", {}, "literals are masked")), sqlBlock(process.sql, names)],
+    process.sql && [
+      html("h4", {}, "SQL", html("span.faint", {}, "literals are masked")),
+      sqlBlock(process.sql, names),
+    ],
     earlier_sql.length > 0 &&
-      html("details", {}, html("summary", {}, counted(earlier_sql.length, "earlier statement")), earlier_sql.map((sql) => sqlBlock(sql, names))),
+      html(
+        "details",
+        {},
+        html("summary", {}, counted(earlier_sql.length, "earlier statement")),
+        earlier_sql.map((sql) => sqlBlock(sql, names)),
+      ),
     facts(witness),
   );
 }
@@ -70,19 +107,30 @@ function editCard(edit) {
   return html(
     "div.witness",
     {},
-    html("div.title", {}, html("b", {}, edit.action === "add" ? "Added by hand" : "Hidden by hand"), html("span.muted", {}, edgeLabel(edit))),
+    html(
+      "div.title",
+      {},
+      html("b", {}, edit.action === "add" ? "Added by hand" : "Hidden by hand"),
+      html("span.muted", {}, edgeLabel(edit)),
+    ),
     html("p.note", { class: !edit.note && "faint" }, edit.note || "No note."),
     canEdit() && editButtons(edit),
   );
 }
 
 function hop({ edge, processes, witnesses, edits }) {
-  const hide = canEdit() && processes > 0 && html("button", { onclick: () => openHideForm(edge) }, "Hide this edge…");
+  const hide =
+    canEdit() && processes > 0 && html("button", { onclick: () => openHideForm(edge) }, "Hide this edge…");
   return [
-    html("div.badges", {}, kindsOf(edge).map(({ text, tone, meaning }) => badge(text, tone, meaning))),
+    html(
+      "div.badges",
+      {},
+      kindsOf(edge).map(({ text, tone, meaning }) => badge(text, tone, meaning)),
+    ),
     edits.map(editCard),
     witnesses.map((witness, index) => witnessCard(witness, index, edge)),
-    processes > witnesses.length && html("p.muted", {}, `These are the latest ${witnesses.length} of ${number(processes)} statements.`),
+    processes > witnesses.length &&
+      html("p.muted", {}, `These are the latest ${witnesses.length} of ${number(processes)} statements.`),
     hide,
   ];
 }
@@ -92,9 +140,19 @@ export async function evidencePanel(edge) {
   const isPath = path.length > 1;
   return [
     html("h2", {}, "Evidence"),
-    html("div.ends", {}, html("span.faint", {}, "From"), endLink(source.table, source.column), html("span.faint", {}, "To"), endLink(target.table, target.column)),
+    html(
+      "div.ends",
+      {},
+      html("span.faint", {}, "From"),
+      endLink(source.table, source.column),
+      html("span.faint", {}, "To"),
+      endLink(target.table, target.column),
+    ),
     isPath && html("p.muted", {}, "No edge joins them, but this path does."),
     path.map((evidence) => [isPath && html("h3", {}, edgeLabel(evidence.edge)), hop(evidence)]),
-    !path.length && [html("h3", {}, "There is no such edge"), why_not.map(({ detail }) => html("p", {}, prose(detail)))],
+    !path.length && [
+      html("h3", {}, "There is no such edge"),
+      why_not.map(({ detail }) => html("p", {}, prose(detail))),
+    ],
   ];
 }

@@ -7,10 +7,14 @@ const KEYWORDS = new Set(
   distinct drop else end except exec execute exists false for from full function group having if ilike in inner insert
   intersect interval into is join lateral left like limit matched materialized merge not null on or order outer over
   overwrite partition pivot procedure qualify range recursive replace return returns right rows select set struct table
-  temp temporary then top true truncate union unnest unpivot update using values view when where window with`.split(/\s+/),
+  temp temporary then top true truncate union unnest unpivot update using values view when where window with`.split(
+    /\s+/,
+  ),
 );
-const TOKEN = /(--.*|\/\*[^]*?\*\/)|('(?:[^'\\]|\\[^]|'')*')|(\b\d+(?:\.\d+)?\b)|([\p{L}_][\p{L}\p{N}_$]*)(?=(\()?)/gu;
-const CLAUSE = /^(select|from|where|group|having|qualify|order|limit|union|left|right|inner|full|cross|join|using|values)$/i;
+const TOKEN =
+  /(--.*|\/\*[^]*?\*\/)|('(?:[^'\\]|\\[^]|'')*')|(\b\d+(?:\.\d+)?\b)|([\p{L}_][\p{L}\p{N}_$]*)(?=(\()?)/gu;
+const CLAUSE =
+  /^(select|from|where|group|having|qualify|order|limit|union|left|right|inner|full|cross|join|using|values)$/i;
 const JOIN_PREFIX = /^(left|right|inner|full|cross|outer|distinct)$/i;
 const LONGEST_COLOURED = 60_000;
 const LONG_LINE = 80;
@@ -39,10 +43,14 @@ export function highlight(sql, names = []) {
   for (const token of sql.slice(0, LONGEST_COLOURED).matchAll(TOKEN)) {
     const [isMarked, style] = [marks.has(token[0].toLowerCase()), styleOf(token)];
     if (!isMarked && !style) continue;
-    parts.push(sql.slice(done, token.index), isMarked ? html("mark", {}, token[0]) : html("span", { class: style }, token[0]));
+    parts.push(
+      sql.slice(done, token.index),
+      isMarked ? html("mark", {}, token[0]) : html("span", { class: style }, token[0]),
+    );
     done = token.index + token[0].length;
   }
   return [...parts, sql.slice(done)];
 }
 
-export const sqlBlock = (sql, names) => html("pre.sql", { tabindex: 0 }, highlight(inLines(sql.trim()), names));
+export const sqlBlock = (sql, names) =>
+  html("pre.sql", { tabindex: 0 }, highlight(inLines(sql.trim()), names));

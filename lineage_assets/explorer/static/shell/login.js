@@ -6,7 +6,12 @@ import { estateError, refreshEstate } from "../estate.js";
 import { emptyState } from "../widgets.js";
 
 export function loginForm() {
-  const input = html("input", { type: "password", "aria-label": "Token", required: true, pattern: "\\s*[!-~]+\\s*" });
+  const input = html("input", {
+    type: "password",
+    "aria-label": "Token",
+    required: true,
+    pattern: "\\s*[!-~]+\\s*",
+  });
   const refusal = html("p.error", { role: "alert" });
   const onsubmit = async (event) => {
     event.preventDefault();

@@ -13,14 +13,21 @@ function marked(text, query) {
   const terms = query.split(/[\s./]+/).filter(Boolean);
   if (!terms.length) return text;
   const pattern = terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return text.split(new RegExp(`(${pattern})`, "i")).map((part, index) => (index % 2 ? html("mark", {}, part) : part));
+  return text
+    .split(new RegExp(`(${pattern})`, "i"))
+    .map((part, index) => (index % 2 ? html("mark", {}, part) : part));
 }
 
 function describe({ node, column }, query) {
   const place = column ? [placeOf(node), node.table].filter(Boolean).join(".") : placeOf(node);
   return [
     column ? icon("column") : kindIcon(node.kind),
-    html("span.text", {}, html("b", {}, marked(column ?? node.table, query)), html("span.muted", {}, marked(place, query))),
+    html(
+      "span.text",
+      {},
+      html("b", {}, marked(column ?? node.table, query)),
+      html("span.muted", {}, marked(place, query)),
+    ),
     connectionChip(node.connection),
   ];
 }
@@ -35,7 +42,12 @@ export class Picker {
   /** @param choose called with the hit, `{name, node, column}` */
   constructor(label, choose) {
     this.choose = choose;
-    this.list = html("ul.hits", { id: `hits-${made++}`, role: "listbox", "aria-label": "Matches", hidden: true });
+    this.list = html("ul.hits", {
+      id: `hits-${made++}`,
+      role: "listbox",
+      "aria-label": "Matches",
+      hidden: true,
+    });
     this.list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
     this.input = html("input", {
       role: "combobox",
@@ -50,6 +62,7 @@ export class Picker {
         clearTimeout(this.#timer);
         this.#timer = setTimeout(() => this.#search(), PAUSE_MS);
       },
+      onfocus: () => get("search", { limit: 1 }).catch(() => {}), // the server builds its index before the first key
       onblur: () => this.#close(),
       onkeydown: (event) => this.#key(event),
     });
@@ -67,7 +80,11 @@ export class Picker {
     if (!isLatest()) return;
     [this.#hits, this.#answered] = [hits, query];
     const option = (hit, index) =>
-      html("li", { role: "option", id: `${this.list.id}-${index}`, onclick: () => this.#pick(hit) }, describe(hit, query));
+      html(
+        "li",
+        { role: "option", id: `${this.list.id}-${index}`, onclick: () => this.#pick(hit) },
+        describe(hit, query),
+      );
     show(this.list, hits.length ? hits.map(option) : html("li.muted", {}, notice));
     this.#open(true);
     this.#activate(0);

@@ -15,6 +15,13 @@ const SHORTCUTS = [
 ];
 
 export function showShortcuts() {
-  const row = ([keys, text]) => [html("dt", {}, keys.map((key) => html("kbd", {}, key))), html("dd", {}, text)];
+  const row = ([keys, text]) => [
+    html(
+      "dt",
+      {},
+      keys.map((key) => html("kbd", {}, key)),
+    ),
+    html("dd", {}, text),
+  ];
   dialog("Keyboard", html("dl.facts", {}, SHORTCUTS.map(row)));
 }

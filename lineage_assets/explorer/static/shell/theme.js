@@ -8,7 +8,9 @@ export function restoreTheme() {
 }
 
 export function toggleTheme() {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem(KEY, isDark ? "light" : "dark");
   restoreTheme();
 }

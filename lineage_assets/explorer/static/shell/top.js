@@ -8,7 +8,13 @@ import { Picker } from "./picker.js";
 import { showShortcuts } from "./shortcuts.js";
 import { toggleTheme } from "./theme.js";
 
-const LINKS = { home: "Overview", problems: "Problems", tags: "Sensitive data", changes: "Changes", edits: "Edits" };
+const LINKS = {
+  home: "Overview",
+  problems: "Problems",
+  tags: "Sensitive data",
+  changes: "Changes",
+  edits: "Edits",
+};
 const brand = html("a.brand", {}, html("img", { src: "logo.svg", alt: "" }), "Lineage");
 const nav = html("nav", { "aria-label": "Pages" });
 
@@ -20,7 +26,14 @@ const search = new Picker("Search tables and columns", ({ node, column }) => {
 /** Calls back only with whole days: a year that is still being typed reads as 0002, 0020, 0202. */
 export function dayInput(label, attributes, choose) {
   const onchange = ({ target }) => target.validity.valid && choose(target.value);
-  return html("input", { type: "date", min: "1970-01-01", max: "9999-12-31", "aria-label": label, onchange, ...attributes });
+  return html("input", {
+    type: "date",
+    min: "1970-01-01",
+    max: "9999-12-31",
+    "aria-label": label,
+    onchange,
+    ...attributes,
+  });
 }
 
 const day = dayInput("Look back to a day", {}, (as_of) => go(linkHere({ as_of })));
@@ -43,10 +56,14 @@ export function buildTop() {
 export function updateTop() {
   const { page, params } = current();
   const asOf = params.get("as_of") ?? "";
-  const link = ([name, text]) => html("a", { href: linkTo(name), "aria-current": name === page && "page" }, text);
+  const link = ([name, text]) =>
+    html("a", { href: linkTo(name), "aria-current": name === page && "page" }, text);
   brand.href = linkTo("home");
   show(nav, Object.entries(LINKS).map(link));
   if (day.value !== asOf) day.value = asOf;
-  const past = asOf && [`You are looking at the end of ${asOf} (UTC). `, html("a", { href: linkHere({ as_of: null }) }, "Back to now")];
+  const past = asOf && [
+    `You are looking at the end of ${asOf} (UTC). `,
+    html("a", { href: linkHere({ as_of: null }) }, "Back to now"),
+  ];
   show(document.querySelector(".banner"), estateError()?.status === 0 ? prose(estateError().message) : past);
 }
