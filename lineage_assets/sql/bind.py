@@ -7,6 +7,7 @@ from lineage_assets.model.problems import Problem
 from lineage_assets.sql.binding import Catalog, Step
 from lineage_assets.sql.tracing.binder import Binder
 from lineage_assets.sql.tracing.lifecycle import fill_destination, short_lived
+from lineage_assets.sql.tracing.routines import introduce
 from lineage_assets.sql.tracing.session import Place, Session
 
 
@@ -23,6 +24,7 @@ def bind(steps: Sequence[Step], catalog: Catalog, *, catalog_is_older: bool = Fa
         session.result, session.calls = None, 0
         place = Place.of(step)
         session.short_lived = short_lived(step.outline.statements, place)
+        introduce(session, step.outline.statements)
         binder = Binder(session, place)
         binder.run(step.outline.statements)
         if step.destination and session.result:

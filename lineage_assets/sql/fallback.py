@@ -29,8 +29,37 @@ _MENTION = rf"~(?:(?:ONLY|TABLE|INTO|IF\s+NOT\s+EXISTS)\s+)*+(?!{_KEYWORDS})(<na
 _CTE = r"(?:\bWITH\b(?:\s+RECURSIVE\b)?|,)~(<part>)~(?:\([^()]*+\)~)?AS~(?:(?:NOT\s+)?MATERIALIZED~)?\("
 _STATEMENT = r"[\s(]*+(?:SELECT|WITH|FROM|INSERT|UPDATE|DELETE|MERGE|CREATE|REPLACE|UPSERT)\b"
 _ENDS_FROM = frozenset(
-    "WHERE GROUP ORDER HAVING LIMIT UNION EXCEPT INTERSECT MINUS SET QUALIFY WINDOW WHEN RETURNING SELECT VIEW "
-    "CONNECT START MODEL SETTINGS FOR ARRAY CLUSTER DISTRIBUTE SORT PREWHERE DUPLICATE CONFLICT |".split()
+    [
+        "WHERE",
+        "GROUP",
+        "ORDER",
+        "HAVING",
+        "LIMIT",
+        "UNION",
+        "EXCEPT",
+        "INTERSECT",
+        "MINUS",
+        "SET",
+        "QUALIFY",
+        "WINDOW",
+        "WHEN",
+        "RETURNING",
+        "SELECT",
+        "VIEW",
+        "CONNECT",
+        "START",
+        "MODEL",
+        "SETTINGS",
+        "FOR",
+        "ARRAY",
+        "CLUSTER",
+        "DISTRIBUTE",
+        "SORT",
+        "PREWHERE",
+        "DUPLICATE",
+        "CONFLICT",
+        "|",
+    ]
 )
 
 

@@ -79,15 +79,31 @@ class Assign(Node):
 
 
 class Hold(Node):
+    """A cursor or a record. Its fields are named as the columns of `like`, as `fields`, or as the query's."""
+
     name: str
+    run: Run
+    like: Name | None = None
+    fields: list[str] = []
+    unpacks: bool = False
+    """Each field is also a variable."""
+
+
+class Return(Node):
     run: Run
 
 
-class Call(Node):
-    """`arguments` selects the values in order, named where the call names them."""
+class Argument(Node):
+    """A plain variable, an expression, or with neither a constant. `label` is the parameter that it names."""
 
+    label: str
+    variable: str
+    run: Run | None
+
+
+class Call(Node):
     name: Name
-    arguments: Run | None
+    arguments: list[Argument]
     into: Name | None
     columns: list[str] = []
 
@@ -95,16 +111,19 @@ class Call(Node):
 class Branch(Node):
     statements: list[Statement]
     repeats: bool
+    scoped: bool = False
 
 
 class Definition(Node):
     name: Name | None
     parameters: list[str]
     statements: list[Statement]
+    outputs: list[str] = []
+    columns: list[str] = []
 
 
 Statement = (Run | Partial | Use | Rename | Swap | Drop | Empty | Reshape | Function) | (
-    Declare | Assign | Hold | Call | Branch | Definition
+    Declare | Assign | Hold | Return | Call | Branch | Definition
 )
 
 
@@ -116,7 +135,7 @@ def flatten(statements: Sequence[Statement], *, definitions: bool) -> Iterator[S
         elif isinstance(statement, Definition):
             if definitions or statement.name is None:
                 yield from flatten(statement.statements, definitions=definitions)
-        elif isinstance(statement, Assign | Hold):
+        elif isinstance(statement, Assign | Hold | Return):
             yield statement.run
         else:
             yield statement

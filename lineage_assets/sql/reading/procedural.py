@@ -12,51 +12,60 @@ from lineage_assets.sql.text import pieces
 if TYPE_CHECKING:
     from lineage_assets.sql.reading.script import ScriptReader
 
-_NAMED_ARGUMENT = re.compile(r"\s*(?:@(\w+)\s*=|(\w+)\s*(?:=>|:=))(.*)", re.S)
+_VARIABLE = re.compile(r"[:$@]?[^\W\d][\w$#@]*")
 
 
 def variable(text: str) -> str:
-    return text.strip().lstrip(":$").strip('"`[]').lower()
+    return re.sub(r'["`\[\]]', "", re.sub(r"\A[:$](?!\d)", "", text.strip())).lower()
 
 
 def read(script: ScriptReader, piece: pieces.Piece) -> list[st.Statement]:
+    split = script.dialect.split_name
     match piece:
         case pieces.Declare(names):
-            return [st.Declare([variable(name) for name in names])]
+            return [st.Declare(_variables(names))] if names else []
         case pieces.Assign(names, query):
-            return [st.Assign([variable(name) for name in names], _run(script, query))]
-        case pieces.Hold(name, query):
-            return [st.Hold(variable(name), _run(script, query))]
+            return [st.Assign(_variables(names), _run(script, query))]
+        case pieces.Hold(name, query, shape, unpacks):
+            like = script.name(shape.table) if shape.table else None
+            fields = [split(field)[-1] for field in shape.fields]
+            return [st.Hold(variable(name), _run(script, query), like, fields, unpacks)]
+        case pieces.Return(query):
+            return [st.Return(_run(script, query))]
         case pieces.Call():
             return [_call(script, piece)]
-        case pieces.Branch(inner, repeats):
-            return [st.Branch(script.statements(inner), repeats)]
-        case pieces.Definition(name, parameters, inner):
-            parts = script.dialect.split_name(name) if name else None
-            return [st.Definition(parts, [variable(one) for one in parameters], script.statements(inner))]
-    return []
+        case pieces.Branch(inner, repeats, scoped):
+            return [st.Branch(script.statements(inner), repeats, scoped)]
+        case pieces.Definition(name, parameters, inner, outputs, columns):
+            body, named = script.statements(inner), [split(column)[-1] for column in columns]
+            parts = split(name) if name else None
+            return [st.Definition(parts, _variables(parameters), body, _variables(outputs), named)]
+    raise TypeError(f"{type(piece).__name__} is not a procedural piece")
+
+
+def _variables(names: tuple[str, ...]) -> list[str]:
+    return [variable(name) for name in names]
 
 
 def _run(script: ScriptReader, query: str) -> st.Run:
     """A query that cannot be read gives rows that carry its problem."""
-    for statement in script.sql(query):
+    for statement in script.sql(query) if query else ():
         if isinstance(statement, st.Run):
             return statement
         if isinstance(statement, st.Partial):
-            return st.Run(Opaque([], statement.problem))
+            return st.Run(Opaque([], statement.problem), statement.reads)
     return st.Run(Opaque())
 
 
 def _call(script: ScriptReader, piece: pieces.Call) -> st.Call:
     name = script.dialect.split_name(piece.name)
-    script.routine_names.add(name[-1].lower())
-    values = ", ".join(map(_argument, piece.arguments))
-    arguments = _run(script, f"SELECT {values}") if values else None
-    into, _, columns = (piece.into or "").partition("(")
-    listed = [script.dialect.split_name(one)[-1] for one in columns.rstrip(") ").split(",") if one.strip()]
-    return st.Call(name, arguments, script.name(into) if into else None, listed)
+    script.routine_names.update(part.lower() for part in name[-2:])  # the one before may be a package
+    arguments = [_argument(script, label, text) for label, text in piece.arguments]
+    columns = [script.dialect.split_name(column)[-1] for column in piece.columns]
+    return st.Call(name, arguments, script.name(piece.into) if piece.into else None, columns)
 
 
-def _argument(text: str) -> str:
-    named = _NAMED_ARGUMENT.fullmatch(text)
-    return f"{named[3]} AS {named[1] or named[2]}" if named else f"{text} AS _"
+def _argument(script: ScriptReader, label: str, text: str) -> st.Argument:
+    if _VARIABLE.fullmatch(text):
+        return st.Argument(variable(label), variable(text), None)
+    return st.Argument(variable(label), "", _run(script, f"SELECT {text}") if text else None)

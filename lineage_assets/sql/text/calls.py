@@ -6,9 +6,15 @@ from collections.abc import Callable
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.text import dynamic, tables
 from lineage_assets.sql.text.pieces import Assign, Call, Declare, Sql
-from lineage_assets.sql.text.queries import emit_into, emit_query, resolved
+from lineage_assets.sql.text.queries import (
+    emit_into,
+    emit_query,
+    is_constant,
+    resolved,
+    without_procedural_terms,
+)
 from lineage_assets.sql.text.rules import Rules, compiled
-from lineage_assets.sql.text.source import scan, words
+from lineage_assets.sql.text.source import Source, scan, words
 from lineage_assets.sql.text.variables import parameters
 from lineage_assets.sql.text.walk import RUN_TIME_TEXT, Walk
 
@@ -20,6 +26,7 @@ _SYSTEM = re.compile(
     r"|RECOMPILE|CONFIGURE|SPACEUSED|RESET_CONNECTION|UNPREPARE|XML_|OA|DESCRIBE|COLUMNS\b|TABLES\b|CURSORCLOSE))"
 )
 _CALLED = compiled(r"(<name>)(?:@<name>)?~(\()?")
+_LABEL = compiled(r"(<part>)~(?:=>|:=)~")
 _EXEC = compiled(r"EXEC(?:UTE)? (?:@\w++~=~)?")
 _TSQL_ARGUMENT = compiled(r"(?:(@\w++)~=~)?(.*?)(\s+OUT(?:PUT)?)?\Z")
 _TSQL_OPTIONS = words("WITH (?:RECOMPILE|RESULT SETS)")
@@ -35,14 +42,20 @@ def _call(walk: Walk, found: re.Match[str], end: int) -> None:
 
 
 def _emit_call(walk: Walk, start: int, end: int) -> None:
-    statement = resolved(walk, start, end)
+    statement = without_procedural_terms(walk, resolved(walk, start, end))
     called = _CALLED.match(statement.bare)
     if called is None or called[1] == "IDENTIFIER":
         walk.lose_dynamic()
     elif not _SYSTEM.match(called[1]):
         spans = statement.items(called.end(), statement.closing(called.end() - 1)) if called[2] else []
-        arguments = (re.sub(r"\A(\w+)\s*:=", r"\1 =>", statement.text[a:b]) for a, b in spans)
-        walk.emit(Call(statement.group(called, 1), tuple(arguments)))
+        walk.emit(Call(statement.group(called, 1), tuple(_argument(statement, *span) for span in spans)))
+
+
+def _argument(statement: Source, start: int, end: int) -> tuple[str, str]:
+    label = _LABEL.match(statement.bare, start, end)
+    start = label.end() if label else start
+    value = "" if is_constant(statement.bare[start:end]) else statement.text[start:end]
+    return statement.group(label, 1) if label else "", value
 
 
 def bare_call(walk: Walk, start: int, end: int) -> bool:
@@ -103,9 +116,7 @@ def _exec_into(walk: Walk, start: int, end: int, target: _Target | None) -> None
     elif procedure == "SP_RENAME":
         _sp_rename(walk, arguments)
     elif not _SYSTEM.match(plain):
-        texts = [
-            f"{source.group(a, 1)} => {source.group(a, 2)}" if a[1] else source.group(a, 2) for a in arguments
-        ]
+        texts = [(source.group(a, 1), source.group(a, 2) if a[2].startswith("@") else "") for a in arguments]
         walk.emit(Call(name, tuple(texts), *(target or ())))
         for argument in arguments:
             if argument[3]:

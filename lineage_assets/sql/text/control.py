@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from lineage_assets.sql.text import dynamic
-from lineage_assets.sql.text.pieces import Declare, Hold
+from lineage_assets.sql.text.pieces import Declare, Hold, Shape
 from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, emit_subqueries, resolved
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import words
@@ -221,8 +221,8 @@ def _loop_rows(walk: Walk, names: list[str], start: int, end: int) -> None:
     else:
         query = "SELECT NULL"
     if len(names) == 1:
-        walk.records[names[0].upper()] = None
-        emit_query(walk, query, lambda text: Hold(names[0], text))
+        walk.records[names[0].upper()] = Shape()
+        emit_query(walk, query, lambda text: Hold(names[0], text, unpacks=walk.family == "databricks"))
     else:
         emit_into(walk, names, query)
 

@@ -42,7 +42,7 @@ def plain_create(source: Source, rules: Lexicon) -> str | None:
         at,
         options_end,
         rules,
-        typed=query is None or rules.family in ("mysql", "bigquery", "clickhouse") and not is_view,
+        typed=query is None or (rules.family in ("mysql", "bigquery", "clickhouse") and not is_view),
     )
     start = f"{_verb(head[0], head['modifiers'], 'MATERIALIZED VIEW' if target or 'MATERIALIZED' in head['modifiers'] else 'VIEW' if is_view else 'TABLE')} {'IF NOT EXISTS ' * bool(head['absent'])}{name}{target}"
     if head["kind"] == "DICTIONARY":

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from lineage_assets.sql.text.pieces import Assign, Branch, Hold, Piece, Sql, Use
-from lineage_assets.sql.text.queries import QUERY, emit_into
+from lineage_assets.sql.text.pieces import Branch, Piece, Sql, Use
+from lineage_assets.sql.text.queries import QUERY, emit_into, receiver
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import scan, words
 from lineage_assets.sql.text.walk import RUN_TIME_TEXT, Walk
@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(r"\?|(?<![\w$])\$\d+|(?<![\w:\"')\]]):\w+")
 def text_of(walk: Walk, start: int, end: int) -> str:
     """Every text that an expression may give, as one script."""
     texts = walk.values.evaluate(walk.source, start, end)
-    if (not any(texts) and None in texts) or not texts:
+    if not any(texts):
         return RUN_TIME_TEXT
     text = "\n;\n".join(RUN_TIME_TEXT if text is None else text for text in texts)
     if not walk.values.spend(len(text)):
@@ -39,7 +39,7 @@ def run(walk: Walk, text: str, result: Result | None = None) -> None:
         if isinstance(last, Sql) and QUERY.match(last.text[:200].upper()):
             pieces[-1] = result(last.text)
         else:
-            pieces.append(result("SELECT NULL"))
+            pieces.append(result(""))
     if walk.family == "mssql" and any(isinstance(piece, Use) for piece in pieces):
         pieces = [Branch(tuple(pieces), scoped=True)]
     walk.emit(*pieces)
@@ -61,8 +61,7 @@ def execute(walk: Walk, start: int, end: int, result: Result | None = None) -> N
     if len(arguments) == 1 and source.bare[arguments[0][0]] == "(" and walk.family != "postgres":
         arguments = source.items(arguments[0][0] + 1, source.closing(arguments[0][0], end))
     if names := tuple(source.text[a:b].lstrip(":") for a, b in clauses.get("INTO", [])):
-        is_record = len(names) == 1 and names[0].upper() in walk.records
-        result = (lambda query: Hold(names[0], query)) if is_record else (lambda query: Assign(names, query))
+        result = receiver(walk, names)
     run(walk, _with_arguments(walk, text, arguments), result)
 
 

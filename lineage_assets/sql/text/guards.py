@@ -5,9 +5,9 @@ from itertools import accumulate
 
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.limits import (
-    MAX_TYPE_NESTING,
     MAX_NESTING,
     MAX_STATEMENT_CHARACTERS,
+    MAX_TYPE_NESTING,
     TooLargeError,
 )
 from lineage_assets.sql.text.rewrites import Rewrite, Rewrites

@@ -105,6 +105,7 @@ _RELATIVES = {
 @cache
 def lexicon(dialect: str) -> Lexicon:
     """The rules of a connector's dialect, or of any dialect that sqlglot names."""
+    dialect = "" if dialect == "generic" else dialect
     return _LEXICONS.get(_RELATIVES.get(dialect, dialect)) or _from_sqlglot(dialect)
 
 

@@ -27,25 +27,36 @@ class Assign(NamedTuple):
     query: str
 
 
+class Shape(NamedTuple):
+    """The declared type of a record: a table's row, a list of fields, or neither."""
+
+    table: str = ""
+    fields: tuple[str, ...] = ()
+
+
 class Hold(NamedTuple):
     """A cursor, record, collection or result set takes the rows of `query`.
 
     It can then be read as a table (`FETCH c INTO a, b` is `Assign(("a", "b"), "SELECT * FROM c")`) and
-    as a record (`r.x`, `rows(i).x`).
+    as a record (`r.x`).
     """
 
     name: str
     query: str
+    """Empty for a record that holds nothing yet."""
+    shape: Shape = Shape()
+    unpacks: bool = False
+    """Each field is also a variable."""
 
 
 class Call(NamedTuple):
-    """A procedure is called. An argument is `expression` or `name => expression`.
+    """A procedure is called. An argument is the parameter that it names, or "", and an expression, or "" for a constant.
 
     `into` is the table of INSERT ... EXEC, and `columns` its column list.
     """
 
     name: str
-    arguments: tuple[str, ...] = ()
+    arguments: tuple[tuple[str, str], ...] = ()
     into: str | None = None
     columns: tuple[str, ...] = ()
 
@@ -110,6 +121,8 @@ class Definition(NamedTuple):
     pieces: tuple["Piece", ...]
     outputs: tuple[str, ...] = ()
     """The parameters that are handed back to the caller."""
+    columns: tuple[str, ...] = ()
+    """Those of RETURNS TABLE (...)."""
 
 
 class Lost(NamedTuple):

@@ -18,14 +18,14 @@ _IDENTIFIER = compiled(rf"{START}(?:IDENTIFIER~\(|(?P<table>TABLE)~\((?=~(?:<str
 _NAME = compiled("<name>")
 _ELEMENT = compiled(rf"{START}(\w++)~(?:\(|\.~(?:COUNT|FIRST|LAST|LIMIT)\b)")
 _SUBQUERY = compiled(r"\(~(?:SELECT|WITH)\b")
-_PLAIN_VALUE = compiled(r"SELECT~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE)~")
+_CONSTANT = compiled(r"~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE|DEFAULT|\?)?~")
 _RUN_STATE = compiled(
     rf"{START}(?:\w++~%~(?:ROWCOUNT|FOUND|NOTFOUND|ISOPEN)|SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|SQLID"
     r"|TG_(?:OP|NAME|WHEN|TABLE_NAME|TABLE_SCHEMA))\b"
 )
 _WHOLE_RECORD = compiled(r"\bVALUES\s++(\w++)~(?=\Z|RETURN|LOG\b)")
 _CURRENT_OF = compiled(r"\bWHERE\s+CURRENT\s+OF\s+(?:GLOBAL\s+)?<name>")
-_TRIGGER_ROW = compiled(r":(?=(?:NEW|OLD)\.)")
+_TRIGGER_ROW = compiled(r":(?<![\w:\")\]]:)(?=\w++\.)")
 
 
 def emit_query(walk: Walk, text: str | Source, piece: Callable[[str], Piece] = Sql) -> None:
@@ -34,7 +34,7 @@ def emit_query(walk: Walk, text: str | Source, piece: Callable[[str], Piece] = S
         walk.emit(piece(""))
         return
     if len(walk.frames) > 1 or walk.cursors:
-        source = _without_procedural_terms(walk, source)
+        source = without_procedural_terms(walk, source)
     try:
         walk.emit(piece(repaired(source, walk.rules)))
     except TooLargeError as limit:
@@ -43,15 +43,22 @@ def emit_query(walk: Walk, text: str | Source, piece: Callable[[str], Piece] = S
 
 def emit_into(walk: Walk, names: Sequence[str], query: str) -> None:
     """Variables, or one record, take the columns of a query."""
-    names = [name.lstrip(":") for name in names]
-    if len(names) == 1 and names[0].upper() in walk.records:
-        if fields := walk.records[names[0].upper()]:
-            query = f"SELECT * FROM (WITH fetched ({', '.join(fields)}) AS ({query}) SELECT * FROM fetched) f"
-        emit_query(walk, query, lambda text: Hold(names[0], text))
-    elif _PLAIN_VALUE.fullmatch(scan(query, walk.rules).bare):
+    if is_constant(scan(query, walk.rules).bare.removeprefix("SELECT")):
         walk.emit(Declare(tuple(names)))
     else:
-        emit_query(walk, query, lambda text: Assign(tuple(names), text))
+        emit_query(walk, query, receiver(walk, names))
+
+
+def receiver(walk: Walk, names: Sequence[str]) -> Callable[[str], Piece]:
+    """What makes the piece by which these names take the rows of a query."""
+    shape = walk.records.get(names[0].lstrip(":").upper()) if len(names) == 1 else None
+    if shape is None:
+        return lambda query: Assign(tuple(names), query)
+    return lambda query: Hold(names[0], query, shape)
+
+
+def is_constant(bare: str) -> bool:
+    return _CONSTANT.fullmatch(bare) is not None
 
 
 def emit_subqueries(walk: Walk, start: int, end: int) -> None:
@@ -80,7 +87,7 @@ def resolved(walk: Walk, start: int, end: int) -> Source:
     return source.part(start, end).edited(edits, walk.rules)
 
 
-def _without_procedural_terms(walk: Walk, source: Source) -> Source:
+def without_procedural_terms(walk: Walk, source: Source) -> Source:
     edits = [(*found.span(), "NULL") for found in _RUN_STATE.finditer(source.bare)]
     edits += [(*found.span(), "WHERE 1 = 1") for found in _CURRENT_OF.finditer(source.bare)]
     edits += [(*found.span(), "") for found in _TRIGGER_ROW.finditer(source.bare)]

@@ -32,6 +32,7 @@ _CHARACTERISTICS = compiled(
     r"|(?:READS|MODIFIES)\s+SQL\s+DATA|SQL\s+SECURITY\s+\w++))*+"
 )
 _TABLE_RESULT = compiled(r"\bRETURNS\s+(@\w++)\s+TABLE~\(")
+_RESULT_COLUMNS = compiled(r"~(?:COPY\s+GRANTS\s+)?RETURNS\s+TABLE~\(")
 _ROW_ALIAS = compiled(r"\b(?:NEW|OLD)\s+(?:TABLE\s+)?(?:AS\s+)?(?!(?:FOR|NEW|OLD)\b)(\w++)")
 _SEARCH_PATH = compiled(r"\bSET\s+SEARCH_PATH~(?:TO |=~)((?:<part>|<string>)(?:~,~(?:<part>|<string>))*+)")
 _SQL_LANGUAGES = ("SQL", "PLPGSQL", "")
@@ -45,7 +46,10 @@ def _header(walk: Walk, found: re.Match[str]) -> tuple[Definition, int]:
         (names, outputs), at = parameters(source, at + 1, closing), closing + 1
     name = source.group(found, "name")
     packages = [frame.package for frame in walk.frames if frame.package]
-    return Definition(".".join([*packages[-1:], name]), names, (), outputs), at
+    columns: tuple[str, ...] = ()
+    if table := _RESULT_COLUMNS.match(source.bare, at):
+        columns, _ = parameters(source, table.end(), source.closing(table.end() - 1))
+    return Definition(".".join([*packages[-1:], name]), names, (), outputs, columns), at
 
 
 def _statement_end(walk: Walk, start: int) -> int:
@@ -147,6 +151,8 @@ def _routine(walk: Walk, found: re.Match[str]) -> int | None:
     quoted = _STRING.match(source.bare, body.end()) if body and body[0] == "AS" else None
     language = _language(walk, at, end if quoted or body is None else body.start())
     is_function = found["kind"] == "FUNCTION"
+    if is_function and walk.family == "bigquery":
+        return None  # the parser reads these, and their types name the fields of `f(x).*`
     if language not in _SQL_LANGUAGES:
         if not is_function or language.startswith("PL"):
             _foreign(walk, header, language.lower())

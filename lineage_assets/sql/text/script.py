@@ -44,6 +44,7 @@ _MOVES_NO_DATA = compiled(
 )
 _INLINE_FUNCTION = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s+<part>~(?:\(|RETURN|IS)"
 _AFTER_INLINE_FUNCTIONS = r"\bEND\b(?!\s+(?:IF|LOOP|CASE))~(?:\w++~)?;~(?:SELECT\b|<part>\s+AS~\()"
+_FUNCTION = compiled(r"CREATE\s[\w\s]{0,60}?\bFUNCTION\b")
 _STARTS_SQL = compiled(r"(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE|FETCH|CLOSE|COMMIT|PRAGMA)\s")
 
 
@@ -160,7 +161,9 @@ def _read_statement(walk: Walk, start: int, end: int) -> None:
     for lower_table, found in tables.RULES.matches(statement.bare, 0, len(statement.bare), walk.family):
         lower_table(walk, statement, found)
         return
-    if _MOVES_NO_DATA.match(statement.bare):
+    if _MOVES_NO_DATA.match(statement.bare) and not (
+        walk.family == "bigquery" and _FUNCTION.match(statement.bare)
+    ):
         if statement.bare.startswith("ASSERT"):
             emit_subqueries(walk, start, end)
     elif not (walk.family == "oracle" and walk.in_block and calls.bare_call(walk, start, end)):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from lineage_assets.sql.text import dynamic
-from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Return, Sql
-from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, resolved
+from lineage_assets.sql.text.constants import UNKNOWN
+from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Return, Shape, Sql
+from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, is_constant, resolved
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import Source, words
 from lineage_assets.sql.text.walk import Cursor, Kind, Walk
@@ -20,7 +21,7 @@ _CURSOR_OPTIONS = words("FOR (?:UPDATE|READ ONLY)")
 _TYPE = compiled(
     r"(?:SUB)?TYPE\s+(\w++)\s+IS\s+(?:RECORD~\(|(?:TABLE|VARRAY~\([^()]*+\))~OF\s+(<name>)(%ROWTYPE)?)?"
 )
-_NAMES = compiled(r"(<part>(?:~,~<part>)*+)~(?:CONSTANT\s+)?(?P<type><name>)?(?P<row>~%~ROWTYPE)?")
+_NAMES = compiled(r"(<part>(?:~,~<part>)*+)~(?:CONSTANT\s+)?(?P<type><name>)?(?:~%~(?P<anchor>\w++))?")
 _TSQL_TABLE = compiled(r"(@<part>)\s+(?:AS\s+)?TABLE~")
 _TSQL_ITEM = compiled(r"(@\w++)~([-+*/%&|^]?)=")
 _SET_ITEM = compiled(r"(?:\(([^()]*+)\)|(<name>))~([-+*/%&|^]?):?=")
@@ -58,42 +59,45 @@ def declare(walk: Walk, start: int, end: int) -> None:
     elif (table := _TSQL_TABLE.match(source.bare, start, end)) and walk.family == "mssql":
         emit_query(walk, f"CREATE TABLE {source.group(table, 1)} {source.text[table.end() : end]}")
     elif found := _NAMES.match(source.bare, start, end):
-        names = [source.text[a:b] for a, b in source.items(*found.span(1))]
-        _note_shape(walk, names[0].upper(), found)
-        default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
-        walk.emit(Declare(tuple(names)))
-        for name in names:
-            if default:
-                assign(walk, name, default.end(), end)
-            else:
-                walk.values.assign(name, ())
+        _declare_names(walk, found, end)
 
 
-def _note_shape(walk: Walk, name: str, declaration: re.Match[str]) -> None:
-    kind = declaration["type"] or ""
-    walk.records.pop(name, None)
-    if declaration["row"] or kind in ("RECORD", "RESULTSET"):
-        walk.records[name] = None
-    elif kind in walk.types:
-        walk.records[name] = walk.types[kind]
-    if kind in walk.collections or (
-        walk.family == "oracle"
-        and "." in kind
-        and "%" not in declaration.string[declaration.end() : declaration.end() + 1]
-        and not declaration["row"]
-    ):
-        walk.collections.add(name)
+def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
+    source, kind = walk.source, found["type"] or ""
+    names = [source.text[a:b] for a, b in source.items(*found.span(1))]
+    default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
+    is_foreign_type = walk.family == "oracle" and "." in kind and not found["anchor"]
+    shape = _shape(walk, source.group(found, "type"), is_row=found["anchor"] == "ROWTYPE")
+    for name in names:
+        if kind in walk.collections or is_foreign_type:
+            walk.collections.add(name.upper())
+        if shape is None:
+            walk.records.pop(name.upper(), None)
+        else:
+            walk.records[name.upper()] = shape
+        if default:
+            assign(walk, name, default.end(), end)
+        else:
+            walk.emit(Declare((name,)) if shape is None else Hold(name, "", shape))
+            walk.values.assign(name, ())
+
+
+def _shape(walk: Walk, kind: str, *, is_row: bool) -> Shape | None:
+    """None for a type that is no record."""
+    if kind.upper() in walk.cursors or kind.upper() in ("RECORD", "RESULTSET"):
+        return Shape()
+    return Shape(kind) if is_row else walk.types.get(kind.upper())
 
 
 def _declare_type(walk: Walk, found: re.Match[str], end: int) -> None:
+    source = walk.source
     if found[0].endswith("("):
-        walk.types[found[1]] = parameters(
-            walk.source, found.end(), walk.source.closing(found.end() - 1, end)
-        )[0]
+        fields, _ = parameters(source, found.end(), source.closing(found.end() - 1, end))
+        walk.types[found[1]] = Shape(fields=fields)
     elif found[2]:
         walk.collections.add(found[1])
-        if found[3] or found[2] in walk.types:
-            walk.types[found[1]] = walk.types.get(found[2])
+        if (shape := _shape(walk, source.group(found, 2), is_row=bool(found[3]))) is not None:
+            walk.types[found[1]] = shape
 
 
 def _declare_cursor(walk: Walk, found: re.Match[str], end: int) -> None:
@@ -141,23 +145,21 @@ def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> N
     if bracketed and walk.family == "snowflake" and WRITE.match(source.bare, start, end):
         _assign_outcome(walk, name, start + 1, end - 1)
         return
-    texts = walk.values.evaluate(source, start, end) if walk.tracks_values else (None,)
-    if operator:
-        texts = walk.values.appended(name, texts) if operator == "+" else (None,)
+    is_text = walk.tracks_values and not source.bare[start:end].isdigit()
+    texts = walk.values.evaluate(source, start, end) if is_text else UNKNOWN
     value = resolved(walk, start, end).text
     if operator:
+        texts = walk.values.appended(name, texts) if operator == "+" else UNKNOWN
         value = f"{name} {operator} ({value})"
-    is_record = name.upper() in walk.records
-    if is_record and bracketed and QUERY.match(source.bare, start, end):
-        emit_query(walk, value[1:-1], lambda text: Hold(name, text))
-    elif is_record and value.upper() in walk.records:
-        emit_query(walk, f"SELECT {value}.*", lambda text: Hold(name, text))
-    elif is_record:
-        emit_query(walk, f"SELECT {value}", lambda text: Assign((name,), text))
-    else:
+    if name.upper() not in walk.records:
         emit_into(walk, [name], f"SELECT {value}")
-    is_number = source.bare[start:end].isdigit()
-    walk.values.assign(name, (None,) if is_number else texts)
+    elif bracketed and QUERY.match(source.bare, start, end):
+        emit_into(walk, [name], value[1:-1])
+    elif re.fullmatch(r"\w+(?:\(\s*\)|)", value) and value.upper() not in walk.records:
+        walk.emit(Hold(name, "", walk.records[name.upper()]))
+    else:
+        emit_query(walk, f"SELECT {value}", lambda text: Assign((name,), text))
+    walk.values.assign(name, texts)
 
 
 def _assign_outcome(walk: Walk, name: str, start: int, end: int) -> None:
@@ -165,7 +167,7 @@ def _assign_outcome(walk: Walk, name: str, start: int, end: int) -> None:
     if run := _DYNAMIC.match(walk.source.bare, start, end):
         dynamic.execute(walk, run.end(), end, lambda query: Hold(name, query))
     else:
-        walk.emit(*walk.embedded(resolved(walk, start, end).text), Hold(name, "SELECT NULL"))
+        walk.emit(*walk.embedded(resolved(walk, start, end).text), Hold(name, ""))
 
 
 @RULES.on("DECLARE", r"(?=@)", only="mssql")
@@ -253,11 +255,12 @@ def _return_dynamic(walk: Walk, found: re.Match[str], end: int) -> None:
 def _return(walk: Walk, found: re.Match[str], end: int) -> None:
     value = resolved(walk, found.end(), end)
     name = value.bare.strip("() ")
-    if found[1] or name in walk.records:
-        emit_query(walk, f"SELECT * FROM {found[1] or name}", Return)
+    if found[1] or name in walk.records or name in walk.cursors:
+        name = found[1] or name
+        emit_query(walk, f"SELECT * FROM {_holder(name) if name in walk.cursors else name}", Return)
     elif QUERY.match(value.bare):
         emit_query(walk, value, Return)
-    elif value.bare and name not in ("NEW", "OLD", "NULL") and not name.isdigit() and name.strip("'~"):
+    elif name not in ("NEW", "OLD") and not is_constant(name):
         emit_query(walk, f"SELECT {value.text}", Return)
 
 
@@ -282,6 +285,8 @@ def emit_statement(walk: Walk, statement: Source) -> None:
         taken = "@" in statement.bare and _select_assignments(walk, statement)
     else:
         taken = "INTO" in statement.bare and _select_into(walk, statement)
+    if not taken and walk.family == "mysql" and ":=" in statement.bare:
+        taken = _inline_assignments(walk, statement)
     if not taken:
         emit_query(walk, statement, Sql)
 
@@ -302,6 +307,18 @@ def _select_assignments(walk: Walk, statement: Source) -> bool:
     edits = [(*item.span(), f"{statement.group(item, 1)} {item[2]} " if item[2] else "") for item, _ in items]
     emit_into(walk, [statement.group(item, 1) for item, _ in items], statement.edited(edits, walk.rules).text)
     return True
+
+
+def _inline_assignments(walk: Walk, statement: Source) -> bool:
+    """SELECT @a := x, y FROM t"""
+    if not statement.bare.startswith("SELECT"):
+        return False
+    tail = statement.find(_AFTER_ITEMS)
+    spans = statement.items(len("SELECT"), tail.start() if tail else len(statement.bare))
+    targets = [compiled(r"(@\w++)~:=").match(statement.bare, *span) for span in spans]
+    if any(targets):
+        emit_into(walk, [statement.group(target, 1) if target else "" for target in targets], statement.text)
+    return any(targets)
 
 
 def _select_into(walk: Walk, statement: Source) -> bool:

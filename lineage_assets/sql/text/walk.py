@@ -12,7 +12,7 @@ from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql.text.constants import UNKNOWN, Constants, Texts
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.limits import MAX_BLOCK_NESTING, MAX_EMBEDDING, TooLargeError
-from lineage_assets.sql.text.pieces import Assign, Branch, Declare, Definition, Hold, Lost, Piece
+from lineage_assets.sql.text.pieces import Assign, Branch, Declare, Definition, Hold, Lost, Piece, Shape
 from lineage_assets.sql.text.source import Source
 from lineage_assets.sql.text.tsql_boundaries import statement_end
 
@@ -74,9 +74,9 @@ class Walk:
         self.constants: list[Constant] = []
         self.cursors: dict[str, Cursor] = {}
         self.prepared: dict[str, str] = {}
-        self.types: dict[str, tuple[str, ...] | None] = {}
-        """Record and collection types, with their field names where the script declares them."""
-        self.records: dict[str, tuple[str, ...] | None] = {}
+        self.types: dict[str, Shape] = {}
+        """The types of records, and of collections of records."""
+        self.records: dict[str, Shape] = {}
         self.collections: set[str] = set()
         self.statements = 0
         self.depth: int = outer.depth + 1 if outer else 0

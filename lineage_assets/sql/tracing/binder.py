@@ -16,6 +16,7 @@ from lineage_assets.sql.tracing import (
     lifecycle,
     procedures,
     reshapes,
+    routines,
     selects,
     set_operations,
     writes,
@@ -133,7 +134,8 @@ _STATEMENTS: dict[type, Callable[[Binder, Any], None]] = {
     st.Declare: procedures.declare,
     st.Assign: procedures.assign,
     st.Hold: procedures.hold,
-    st.Call: procedures.call,
+    st.Call: routines.call,
+    st.Return: routines.give_back,
     st.Branch: procedures.branch,
-    st.Definition: procedures.define,
+    st.Definition: routines.define,
 }

@@ -12,8 +12,10 @@ from lineage_assets.sql.binding import Step
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.nodes import Rank
 from lineage_assets.sql.outline import outline
-from lineage_assets.sql.statements import Function, Run, flatten
-from lineage_assets.sql.tracing.relations import Relation, renamed, unknown_rows
+from lineage_assets.sql.statements import Function, Run
+from lineage_assets.sql.tracing import routines
+from lineage_assets.sql.tracing.procedures import scalar
+from lineage_assets.sql.tracing.relations import Relation, Trace, renamed, unknown_rows
 from lineage_assets.sql.tracing.scope import Scope
 from lineage_assets.sql.tracing.session import Place
 from lineage_assets.sql.tracing.values import NOTHING, Field, Row, Value, choose, compute, rest_of, retype
@@ -27,11 +29,9 @@ def _find(binder: Binder, name: nodes.Name) -> tuple[Function, Place] | None:
     if defined := session.functions.get(str(full).lower()):
         return defined
     if known := session.catalog.routine(full):
-        for statement in flatten(known.body.outline.statements, definitions=False):
+        for statement in known.body.outline.statements:
             if isinstance(statement, Function):
                 return statement, Place.of(known.body)
-            if isinstance(statement, Run) and len(known.body.outline.statements) == 1:
-                return Function(name, [], nodes.Subquery(statement.query)), Place.of(known.body)
     return None
 
 
@@ -42,6 +42,19 @@ def _enter(binder: Binder, function: Function, place: Place, arguments: Sequence
     return inner
 
 
+def _procedural(
+    binder: Binder, name: nodes.Name, arguments: Sequence[Value], scope: Scope
+) -> Relation | None:
+    """What a function that is defined by statements gives back."""
+    routine = routines.find(binder, name, len(arguments))
+    if routine is None:
+        return None
+    rows = routines.follow(binder, routine, [("", scalar(value, Trace())) for value in arguments]).result
+    if rows:
+        scope.trace.inputs.append(rows.trace)
+    return rows
+
+
 def invoke(binder: Binder, node: nodes.Invoke, scope: Scope, text: str) -> Value:
     """A function's value comes from all its arguments, and from the tables that its body reads."""
     arguments = [binder.value(argument, scope, text) for argument in node.arguments]
@@ -50,7 +63,8 @@ def invoke(binder: Binder, node: nodes.Invoke, scope: Scope, text: str) -> Value
     result = compute(Rank.TRANSFORMATION, arguments, text)
     found = _find(binder, node.name)
     if found is None:
-        return result
+        rows = _procedural(binder, node.name, arguments, scope)
+        return choose([rows.scalar], Rank.TRANSFORMATION, [result], text) if rows else result
     function, place = found
     if function.body is not None and (function.reads or not function.returns):
         with binder.session.calling(function) as allowed:
@@ -72,6 +86,8 @@ def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | Non
                     relation = _enter(binder, function, place, arguments).query(function.body.query, None)
                     scope.trace.inputs.append(relation.trace)
                     return renamed(relation._replace(trace=scope.trace), function.columns)
+    elif rows := _procedural(binder, node.name, arguments, scope):
+        return rows._replace(trace=scope.trace)
     hint = "The body of this table function is not known, so the tables that it reads are missing."
     scope.trace.problems.append(Problem(Reason.UNKNOWN_ROUTINE, ".".join(node.name), hint))
     value = compute(

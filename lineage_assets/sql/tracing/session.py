@@ -65,7 +65,9 @@ class Session:
     cursors: set[str] = field(default_factory=set)
     """The variables that can be read as tables."""
     functions: dict[str, tuple[Function, Place]] = field(default_factory=dict)
-    procedures: dict[str, Definition] = field(default_factory=dict)
+    procedures: dict[str, list[Definition]] = field(default_factory=dict)
+    returned: Relation | None = None
+    """What the running function has given back so far."""
     named: set[Origin] = field(default_factory=set)
     """The stored columns that the statements name."""
     result: Relation | None = None
