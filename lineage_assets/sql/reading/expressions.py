@@ -24,7 +24,7 @@ _LEAVES = frozenset(
 
 
 def read(reader: Reader, tree: exp.Expr | None) -> nodes.Expr:
-    if tree is None or type(tree) in _LEAVES:
+    if not tree or type(tree) in _LEAVES:
         return CONSTANT
     handler = _handler(type(tree))
     return (handler and handler(reader, tree)) or _function(reader, tree)
@@ -39,7 +39,7 @@ def _function(reader: Reader, tree: exp.Expr) -> nodes.Expr:
 
 def flat(reader: Reader, trees: Iterable[exp.Expr | None], rank: Rank) -> nodes.Expr:
     found: list[nodes.Expr] = []
-    pending = [tree for tree in trees if tree is not None][::-1]
+    pending = [tree for tree in trees if tree][::-1]
     while pending:
         tree = pending.pop()
         kind = type(tree)

@@ -57,6 +57,10 @@ class _Level:
     open_joins: int = 0
 
 
+def _starts_clause(kind: T, previous: T) -> bool:
+    return kind in _CLAUSES and previous is not T.DISTINCT and not (kind is T.EXCEPT and previous is T.STAR)
+
+
 class Spans:
     """The select item, assignment or clause around each position."""
 
@@ -83,9 +87,8 @@ class Spans:
             if any(ahead.text.upper() == "MATCHED" for ahead in tokens[index + 1 : index + 3]):
                 self._start(token, token.start)
                 level.splits = False
-        elif kind in _CLAUSES and (level.is_query or kind is T.SELECT or kind is T.JOIN):
-            if previous is not T.DISTINCT and not (kind is T.EXCEPT and previous is T.STAR):
-                self._clause(kind, token, previous)
+        elif kind is T.SELECT or kind is T.JOIN or (level.is_query and _starts_clause(kind, previous)):
+            self._clause(kind, token, previous)
 
     def _clause(self, kind: T, token: Token, previous: T) -> None:
         level = self._level

@@ -150,7 +150,7 @@ def _clauses(reader: Reader, tree: exp.Expr, plain: list[nodes.SelectItem]) -> I
         for clause in reader.clause(Role.FILTER, [args[key]]) if args.get(key) else ():
             clause.sees_output = True
             yield clause
-    if (distinct := args.get("distinct")) and (on := distinct.args.get("on")):
+    if isinstance(distinct := args.get("distinct"), exp.Distinct) and (on := distinct.args.get("on")):
         yield from _keys(reader, Role.GROUP, _listed(on))
     if (limit := args.get("limit")) and limit.expressions:
         yield from _keys(reader, Role.GROUP, limit.expressions)

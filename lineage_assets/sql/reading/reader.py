@@ -64,7 +64,7 @@ class Reader:
 
     def values(self, trees: Iterable[exp.Expr | None]) -> list[nodes.Expr]:
         """Those that are not constants."""
-        found = (expressions.read(self, tree) for tree in trees if tree is not None)
+        found = (expressions.read(self, tree) for tree in trees if tree)
         return [value for value in found if value is not nodes.CONSTANT]
 
     def described(self, tree: exp.Expr, alias: exp.Expr | None = None) -> tuple[nodes.Expr, str]:

@@ -32,7 +32,7 @@ class ScriptReader:
         self.routine_names: set[str] = set()
 
     def read(self, text: str) -> list[st.Statement]:
-        return self.statements(lower(text, self.dialect.name))
+        return self.statements(lower(text, self.dialect.sqlglot))
 
     def statements(self, found: Iterable[pieces.Piece]) -> list[st.Statement]:
         return [statement for piece in found for statement in self._piece(piece)]
@@ -87,7 +87,7 @@ class ScriptReader:
             return found
         if found.reason not in (Reason.PARSE_ERROR, Reason.UNSUPPORTED):
             return [self.lost(found)]
-        simpler = simplified(text, self.dialect.name)
+        simpler = simplified(text, self.dialect.sqlglot)
         if simpler and not isinstance(again := self._attempt(simpler), Problem):
             return again
         return [self._fall_back(text, found) if self.parser == "auto" else self.lost(found)]

@@ -262,13 +262,17 @@ def _when(reader: Reader, tree: exp.Expr) -> nodes.When:
     elif isinstance(action, exp.Insert):
         when.columns = reader.words(listed.expressions if isinstance(listed, exp.Tuple) else ())
         values = action.expression
-        if values is None or isinstance(values, exp.Var):
+        if not values:
             when.row = (
-                [] if listed is None or (listed.name.upper() != "ROW" and values is None) else [nodes.Star()]
+                [nodes.Star()] if listed and listed.name.upper() == "ROW" else []
             )
         else:
-            when.row = [reader.item(cell) for cell in values.expressions or [values]]
+            when.row = [reader.item(cell) for cell in _cells(values)]
     return when
+
+
+def _cells(values: exp.Expr) -> list[exp.Expr]:
+    return values.expressions if isinstance(values, exp.Tuple) else [values]
 
 
 def _copy(reader: Reader, tree: exp.Copy) -> nodes.Query:

@@ -72,7 +72,7 @@ def _columns(node: nodes.Unnest, array: Value) -> list[Field]:
     element = _element(array)
     if array.is_map:
         return [Field("key", array.key()), Field("value", element)]
-    if node.style == "fields" and (element.row() or not node.name):
+    if node.style == "fields" and (element.row() or (element.loose and not node.name and not node.width)):
         return fields_of(element)
     return [Field(node.name, element)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from lineage_assets.model.problems import Problem, Reason
@@ -156,14 +157,12 @@ def _assigned(
 
 
 def _owner(name: nodes.Name, targets: Sequence[Target]) -> tuple[Target, str]:
-    """The target and column that the left side of an assignment means. A nested field counts as its column."""
-    for index, part in enumerate(name[:-1]):
+    """The target and column that an assignment's left side means. A nested field counts as its column."""
+    for qualifier, column in pairwise(name):
         for target in targets:
-            if part.lower() in (target.alias.lower(), target.table.name.table.lower()) and (
-                part.lower() == target.alias.lower() or len(targets) == 1
-            ):
-                if target.has(name[index + 1]) or not target.has(name[0]):
-                    return target, name[index + 1]
+            names = [target.alias, *([target.table.name.table] if len(targets) == 1 else ())]
+            if qualifier.lower() in map(str.lower, names) and (target.has(column) or not target.has(name[0])):
+                return target, column
     dotted = ".".join(name)
     for column in (dotted, name[0]):
         if owner := next((target for target in targets if target.has(column)), None):
