@@ -12,6 +12,8 @@ class Column(NamedTuple):
     type: str = ""
     hidden: bool = False
     """Left out of `*` and of an insert by position, like ClickHouse's MATERIALIZED columns."""
+    generated: bool = False
+    """Part of `*`, but skipped by an insert by position, like SQL Server's identity columns."""
 
 
 class Remote(NamedTuple):

@@ -67,16 +67,20 @@ class Flow:
     """By match key, the columns of each table that the script made or altered, where all are known."""
 
 
+MAYBE_TEMP = "(session)"
+
+
 class Effects(NamedTuple):
     """What a logged statement leaves behind for later ones, known without a catalog.
 
-    Names are completed from the defaults and folded. A session's temp table is matched by `table` alone.
+    Names are completed from the defaults and folded. One that is written so that it would mean a temp
+    table, if the session had one of that name, has the server MAYBE_TEMP.
     """
 
     defaults: Defaults
     """The defaults after the statement's USE or SET search_path."""
     reads: frozenset[TableName] = frozenset()
-    """Also the old name of a rename and both sides of a swap."""
+    """As they were before the statement. Also the old name of a rename, and both sides of a swap."""
     writes: frozenset[TableName] = frozenset()
     """Given rows or columns in any way: created, inserted into, updated, altered, renamed to, swapped."""
     creates: frozenset[TableName] = frozenset()

@@ -71,8 +71,13 @@ def _at(server: Server, origins: Mapping[str, Origin]) -> list[str]:
         if (address := origin.address)
         and server.host
         and _host(address) == _host(server)
-        and (address.port == server.port or None in (address.port, server.port))
+        and _agree(address.port, server.port)
+        and _agree(address.database and address.database.lower(), server.database and server.database.lower())
     ]
+
+
+def _agree(first: object, second: object) -> bool:
+    return first == second or None in (first, second)
 
 
 def _host(server: Server) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 
 import polars as pl
 
-from lineage_assets.config.connection import Connection
+from lineage_assets.config.connection import WORK_TABLE_PATTERNS, Connection
 from lineage_assets.config.fields import matches
 from lineage_assets.model.names import Defaults, TableName, name_key, stable_id
 from lineage_assets.pipeline.jobs import NO_DETAIL, Origin
@@ -13,12 +13,13 @@ from lineage_assets.pipeline.members import Estate, digest
 from lineage_assets.pipeline.sessions import (
     Logged,
     Meaning,
-    Replay,
     Variant,
     effects_of,
+    lasting,
     meanings,
     short_lived,
 )
+from lineage_assets.pipeline.work_tables import Replay
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.outline import Outline
 from lineage_assets.store import runs
@@ -63,7 +64,7 @@ class _Grouping:
         missing = set(rows["process"].unique()) - self._logged.keys()
         self._load(runs.logged_processes(self._database, self._origin.name, missing) if missing else [])
         sequence = list(meanings(rows.select("process", "session").iter_rows(), self._logged, self._dialect))
-        replay = Replay(self._work_tables(sequence)) if self._joins else None
+        replay = Replay(self._work_tables(sequence), self._dialect) if self._joins else None
         ids: dict[Variant, int | None] = {}
         varied = []
         for row, session, meaning in zip(rows["row"], rows["session"], sequence, strict=True):
@@ -84,7 +85,9 @@ class _Grouping:
         if not self._joins:
             return runs.rows_to_replay(self._database, origin, [], [], uses)
         temporary = {name.table.lower() for found in done.values() for name in found.temporary}
-        removed = self._unowned({name for found in done.values() for name in found.removes - found.creates})
+        removed = self._unowned(
+            lasting(name for found in done.values() for name in found.removes - found.creates)
+        )
         work = {name.table.lower() for name in removed}
         work.update(filter(self._is_named_as_work, runs.logged_names(self._database, origin)))
         destinations = {
@@ -101,8 +104,13 @@ class _Grouping:
 
     def _work_tables(self, sequence: list[Meaning | None]) -> frozenset[TableName]:
         distinct = [meaning.effects for meaning in set(sequence) if meaning]
-        written = {name for found in distinct for name in found.writes - found.temporary}
-        work = self._unowned(short_lived(sequence) | {n for n in written if self._is_named_as_work(n.table)})
+        written = lasting(name for found in distinct for name in found.writes - found.temporary)
+        read = lasting(name for found in distinct for name in found.reads)
+        # A pattern as wide as `.*` must not hide the unknown table at the end of a flow.
+        used = {name for name in written if name in read or matches(WORK_TABLE_PATTERNS, name.table)}
+        work = self._unowned(
+            short_lived(sequence) | {name for name in used if self._is_named_as_work(name.table)}
+        )
         watched = work | {name for name in self._considered if name_key(*name[:3]) in self._owned}
         runs.store_work_names(self._database, self._origin.name, watched, self._owned)
         return frozenset(work)

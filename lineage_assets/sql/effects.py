@@ -1,6 +1,6 @@
 """What a logged statement leaves behind for later ones, read from its outline alone."""
 
-from lineage_assets.model.flow import Effects
+from lineage_assets.model.flow import MAYBE_TEMP, Effects
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.sql import statements as st
 from lineage_assets.sql.binding import Step
@@ -35,13 +35,19 @@ class _Ledger:
         self.removes: set[TableName] = set()
 
     def full(self, name: Name) -> TableName:
-        return self.dialect.complete(name, self.defaults)
+        full = self.dialect.complete(name, self.defaults)
+        dialect = self.dialect
+        may_be_temp = len(name) == 1 or dialect.temps_in_schema or name[-2].lower() in dialect.temp_schemas
+        return full._replace(server=MAYBE_TEMP) if may_be_temp and not full.server else full
+
+    def read(self, *names: Name) -> None:
+        self.reads.update(full for full in map(self.full, names) if full not in self.creates)
 
     def create(self, name: TableName, temporary: bool) -> None:
         self.writes.add(name)
         self.creates.add(name)
         self.removes.discard(name)
-        if temporary:
+        if temporary or name.table.startswith(self.dialect.temp_prefixes):
             self.temporary.add(name)
 
     def note(self, statement: st.Statement) -> None:
@@ -49,17 +55,17 @@ class _Ledger:
             case st.Run() | st.Partial():
                 self.note_run(statement)
             case st.Function(reads=reads):
-                self.reads.update(map(self.full, reads))
+                self.read(*reads)
             case st.Use():
                 self.defaults = after_use(self.defaults, statement)
             case st.Rename():
                 old = self.full(statement.old)
                 new = new_name(statement, keeps_schema=not self.dialect.renames_into_default)
-                self.reads.add(old)
+                self.read(statement.old)
                 self.removes.add(old)
                 self.create(self.full(new), old in self.temporary)
             case st.Swap(first, second):
-                self.reads.update((self.full(first), self.full(second)))
+                self.read(first, second)
                 self.writes.update((self.full(first), self.full(second)))
             case st.Drop(name):
                 self.removes.add(self.full(name))
@@ -67,7 +73,7 @@ class _Ledger:
                 self.writes.add(self.full(name))
 
     def note_run(self, statement: st.Run | st.Partial) -> None:
-        self.reads.update(map(self.full, statement.reads))
+        self.read(*statement.reads)
         self.writes.update(map(self.full, statement.writes))
         if isinstance(statement, st.Run) and isinstance(create := statement.query, Create):
             self.create(self.full(create.name), create.temporary)

@@ -41,10 +41,17 @@ _VIEWS = """
 
     CREATE OR REPLACE TEMP TABLE excluded (id BIGINT);
 
+    -- A dbt source only says that a table exists somewhere. Whoever crawls or builds it is its owner.
+    CREATE OR REPLACE TEMP TABLE held_elsewhere AS
+        SELECT key FROM table_versions v JOIN members m ON m.name = v.connection AND m.source = v.source
+        WHERE v.kind <> 'source' AND v."until" IS NULL
+            AND key IN (SELECT key FROM table_versions WHERE kind = 'source');
+
     CREATE OR REPLACE TEMP VIEW versions AS
         SELECT v.*, v.node IN (FROM excluded) AS filtered
         FROM table_versions v JOIN members m ON m.name = v.connection
-        WHERE v.source = m.source OR (v.kind = 'exposure' AND m.has_dbt);
+        WHERE (v.source = m.source OR (v.kind = 'exposure' AND m.has_dbt))
+            AND (v.kind <> 'source' OR v.key NOT IN (FROM held_elsewhere));
 
     CREATE OR REPLACE TEMP VIEW active_definitions AS
         SELECT d.*, p.kind, p.statement

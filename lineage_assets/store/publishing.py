@@ -133,7 +133,9 @@ def _move_into_place(fresh: Path, published: Path) -> None:
     fresh.chmod(published.stat().st_mode & 0o777 if published.exists() else 0o600)  # users may share it
     with fresh.open("rb+") as file:
         os.fsync(file.fileno())
-    published.with_name(published.name + ".wal").unlink(missing_ok=True)  # it would make the new file unreadable
+    published.with_name(published.name + ".wal").unlink(
+        missing_ok=True
+    )  # it would make the new file unreadable
     fresh.replace(published)
 
 

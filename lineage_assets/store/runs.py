@@ -32,11 +32,15 @@ def dirty_origins(database: Database) -> list[str]:
         """INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE origin IN (
                SELECT origin FROM work_names WHERE owned <> (key IN (SELECT key FROM versions WHERE "until" IS NULL)))"""
     )
-    return database.column("SELECT name FROM members WHERE name IN (SELECT connection FROM dirty_days) ORDER BY 1")
+    return database.column(
+        "SELECT name FROM members WHERE name IN (SELECT connection FROM dirty_days) ORDER BY 1"
+    )
 
 
 def mark_all_days(database: Database, origin: str) -> None:
-    database.run("INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE origin = $1", origin)
+    database.run(
+        "INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE origin = $1", origin
+    )
 
 
 def logged_names(database: Database, origin: str) -> list[str]:
@@ -74,7 +78,11 @@ def owned_keys(database: Database, keys: Collection[int]) -> set[int]:
 
 
 def rows_to_replay(
-    database: Database, origin: str, always: Collection[int], in_sessions: Collection[int], uses: Collection[int]
+    database: Database,
+    origin: str,
+    always: Collection[int],
+    in_sessions: Collection[int],
+    uses: Collection[int],
 ) -> pl.DataFrame:
     """In order: the rows of `always`, those of `in_sessions` that have a session, and the sessions of `uses`."""
     return database.frame(
@@ -86,7 +94,9 @@ def rows_to_replay(
     )  # fmt: skip
 
 
-def store_work_names(database: Database, origin: str, names: Collection[TableName], owned: Collection[int]) -> None:
+def store_work_names(
+    database: Database, origin: str, names: Collection[TableName], owned: Collection[int]
+) -> None:
     rows = [_WorkName(key := name_key(*name[:3]), *name[:3], key in owned) for name in names]
     database.run("DELETE FROM work_names WHERE origin = $1", origin)
     database.append("work_names", frame_of(_WorkName, rows).with_columns(origin=pl.lit(origin)))
@@ -103,7 +113,9 @@ def count_runs(database: Database, origin: str, varied: pl.DataFrame) -> None:
     )  # fmt: skip
     sealed = database.value("SELECT sealed_before FROM connections WHERE name = $1", origin) or date.min
     days = database.column(
-        "SELECT DISTINCT day FROM dirty_days WHERE connection = $1 AND coalesce(day >= $2, true)", origin, sealed
+        "SELECT DISTINCT day FROM dirty_days WHERE connection = $1 AND coalesce(day >= $2, true)",
+        origin,
+        sealed,
     )
     timed = [day for day in days if day]
     chosen = "(list_contains($2::DATE[], {day}) OR ({day} IS NULL AND $3))"
