@@ -1,4 +1,12 @@
 """Fixtures that tests of every package may ask for."""
 
+import pytest
+
 from lineage_assets_tests.emulators import bigquery_emulator, local_clients, moto_url, snowflake_emulator  # noqa: F401
 from lineage_assets_tests.servers import clickhouse_server, mysql_server, postgres_server  # noqa: F401
+from lineage_assets_tests.support import Estate
+
+
+@pytest.fixture
+def estate(tmp_path):
+    return Estate(tmp_path)
