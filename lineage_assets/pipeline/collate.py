@@ -62,6 +62,9 @@ class _Memory:
 
     def as_data(self) -> dict[str, Any]:
         services = {name: asdict(service) for name, service in self._services.items()}
+        for service in services.values():
+            for options in service["lineage"].values():
+                options.pop("filter_condition", None)  # its literals are data, and only its own run needs it
         return {"services": services, "configured": self._configured}
 
     def add(self, workflow: Workflow, store: Path) -> Ingestion:

@@ -12,14 +12,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
+from pydantic import BaseModel
 
-from lineage_assets.config.documents import expand
+from lineage_assets.config.documents import expand, parse_yaml, read_text
+from lineage_assets.config.loading import validate
 from lineage_assets.config.settings import suggestion
 from lineage_assets.model.errors import ConfigError
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$([A-Za-z_]\w*)", re.ASCII)
-_WHOLE_VALUE = re.compile(r"(?<=: )\$\{?(\w+)\}?(?= *$)", re.MULTILINE)
+_WHOLE_VALUE = re.compile(r"(?<=: )\$\{?(\w+)\}?(?=[ \r]*$)", re.MULTILINE)
 _COLLECTION = re.compile(r"\[.*\]|\{.*\}", re.DOTALL)
 _STAND_IN = re.compile("\ue000(\\w+)\ue001")  # unlike a brace, these mean nothing to YAML
 _TRUTHS = {
@@ -32,6 +33,7 @@ _TRUTHS = {
     "off": False,
     "0": False,
 }
+_FIRST_KEY = re.compile(r"^\w+(?=[.:])", re.MULTILINE)
 _NEAR_MISS = 0.85
 
 
@@ -45,6 +47,8 @@ class Section:
     place: str = ""
     notes: list[str] = field(default_factory=list)
     """What the user should know about the translation. All sections of a file share the list."""
+    origins: dict[str, str] = field(default_factory=dict)
+    """Where the value of each of our keys was written. It is shared too."""
 
     def __contains__(self, key: str) -> bool:
         return self.data.get(key) not in (None, "")
@@ -85,7 +89,19 @@ class Section:
 
     def renamed(self, **theirs: str) -> dict[str, Any]:
         """Their values under our keys."""
-        return {ours: value for ours, key in theirs.items() if (value := self.get(key)) is not None}
+        found = {ours: value for ours, key in theirs.items() if (value := self.get(key)) is not None}
+        self.origins.update({ours: self._at(theirs[ours]) for ours in found})
+        return found
+
+    def check(self, model: type[BaseModel], options: dict[str, Any]) -> None:
+        """Validates translated options, short of those that still hold variables. Errors name their keys."""
+        settled = {k: v for k, v in options.items() if not (self.keep_variables and "${" in str(v))}
+        try:
+            validate(model, settled, "", self.file.parent)
+        except ConfigError as error:
+            raise ConfigError(
+                _FIRST_KEY.sub(lambda key: self.origins.get(key[0], key[0]), str(error))
+            ) from None
 
     def path(self, key: str) -> str:
         """Collate reads a relative path from the current folder. Failing that, we look beside the file."""
@@ -122,26 +138,13 @@ class Section:
 
 def read_document(path: Path, keep_variables: bool) -> Section:
     """Its variables are written as in our own file: `${NAME}`."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        data = yaml.load(_VARIABLE.sub(_stand_in, _WHOLE_VALUE.sub(_collection, text)), yaml.CSafeLoader)
-        restored = _restored(data)
-    except OSError as error:
-        raise ConfigError(f"{error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise ConfigError("it is not UTF-8 text. Save it as such.") from None
-    except RecursionError:
-        raise ConfigError("it is nested too deeply, or an alias refers to itself.") from None
-    except (yaml.YAMLError, ValueError) as error:
-        # The parser's own words may quote a value, such as a password that starts with `!` or `*`.
-        mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
-        raise ConfigError(f"it is not valid YAML{place}. Check its indentation and quotes.") from None
-    if not isinstance(restored, dict) or "source" not in restored:
-        ours = isinstance(restored, dict) and "connections" in restored
+    text = _VARIABLE.sub(_stand_in, _WHOLE_VALUE.sub(_collection, read_text(path)))
+    data = _restored(parse_yaml(text, path))
+    if not isinstance(data, dict) or "source" not in data:
+        ours = isinstance(data, dict) and "connections" in data
         mend = "`lineage-assets run -c` takes this file." if ours else "It needs `source` with `type`."
-        raise ConfigError(f"it is not a Collate workflow file. {mend}")
-    return Section(path, restored, keep_variables)
+        raise ConfigError(f"{path}: it is not a Collate workflow file. {mend}")
+    return Section(path, data, keep_variables)
 
 
 def _collection(found: re.Match[str]) -> str:

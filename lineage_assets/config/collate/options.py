@@ -109,6 +109,7 @@ def dbt_options(config: Section) -> Options:
     if "dbtCatalogFilePath" in source:
         project["catalog_path"] = source.path("dbtCatalogFilePath")
     patterns = {f"{level}_filter_pattern": pattern for level, pattern in _patterns(config).items()}
+    patterns.pop("stored_procedure_filter_pattern", None)
     options = {"dbt": [project | patterns]} | config.renamed(database_aliases="catalogMapping")
     if config.flag("searchAcrossDatabases", False) or "database_aliases" in options:
         options["cross_database_service_names"] = ["*"]
@@ -116,13 +117,14 @@ def dbt_options(config: Section) -> Options:
 
 
 def _patterns(config: Section) -> Options:
-    found = {
-        level: config.section(key)
-        .allow_only(["includes", "excludes"])
-        .renamed(includes="includes", excludes="excludes")
-        for level, key in _PATTERNS.items()
-    }
+    found = {level: _pattern(config.section(key)) for level, key in _PATTERNS.items()}
     return {level: pattern for level, pattern in found.items() if any(pattern.values())}
+
+
+def _pattern(written: Section) -> Options:
+    pattern = written.allow_only(["includes", "excludes"]).renamed(includes="includes", excludes="excludes")
+    written.check(FilterPattern, pattern)
+    return pattern
 
 
 def _definition_filter(config: Section) -> Options:

@@ -12,7 +12,7 @@ from pathlib import Path
 from lineage_assets.config.collate import options as translate
 from lineage_assets.config.collate.document import Section, read_document
 from lineage_assets.config.collate.logins import LOGINS, Options
-from lineage_assets.config.settings import suggestion
+from lineage_assets.config.settings import CONNECTORS, suggestion
 from lineage_assets.model.errors import ConfigError
 
 _TOP_KEYS = (
@@ -75,8 +75,9 @@ def within(path: Path) -> Iterator[None]:
 
 
 def read_workflow(path: Path, keep_variables: bool = False) -> Workflow:
-    with within(path):
-        return _workflow(read_document(path.expanduser().absolute(), keep_variables).allow_only(_TOP_KEYS))
+    document = read_document(path.expanduser().absolute(), keep_variables)
+    with within(document.file):
+        return _workflow(document.allow_only(_TOP_KEYS))
 
 
 def _workflow(document: Section) -> Workflow:
@@ -102,6 +103,10 @@ def _workflow(document: Section) -> Workflow:
     else:
         options = translate.dbt_options(config)
     is_live = kind != Kind.DBT and "query_log_file_path" not in options
+    login = LOGINS[connector](connection) if connector and is_live and connection.data else {}
+    # A login's keys depend on each other, so it cannot be checked while some of them are variables.
+    checked = options if document.keep_variables and "${" in str(login) else login | options
+    document.check(CONNECTORS[connector or "generic"], {"connector": connector or "generic"} | checked)
     general = document.section("workflowConfig")
     return Workflow(
         path=document.file,
@@ -109,7 +114,7 @@ def _workflow(document: Section) -> Workflow:
         service=service,
         connector=connector,
         label=label,
-        login=LOGINS[connector](connection) if connector and is_live and connection.data else {},
+        login=login,
         options=options,
         debug=general.text("loggerLevel").upper() == "DEBUG",
         raise_on_error=general.flag("raiseOnError", True),
