@@ -128,15 +128,11 @@ class _Reader:
         self.settings = settings
         self.files = catalog_files(folder)
         self.problems: list[Problem] = []
-        self.blank: dict[str, Path] = {}
-        """The kinds whose file has no content at all, not even a header."""
 
     def rows(self, kind: str) -> pl.DataFrame | None:
         """The good rows of the databases that the filter allows."""
         frames = [frame for path in self.files[kind] for frame in self._read(path, kind)]
         if not frames:
-            if self.files[kind]:
-                self.blank[kind] = self.files[kind][0]
             return None
         rows = pl.concat(frames)
         databases = rows["database"].drop_nulls().unique()
@@ -156,8 +152,8 @@ class _Reader:
         return text
 
     def _read(self, path: Path, kind: str) -> Iterator[pl.DataFrame]:
-        report = FaultReport(path.name)
-        for part in RowFile(path, _FILES[kind].layout, path.name).parts():
+        file, report, part = RowFile(path, _FILES[kind].layout, path.name), FaultReport(path.name), None
+        for part in file.parts():
             if cut := next((fault for fault in part.faults if fault.is_cut), None):
                 raise SourceError(f"{path}, line {cut.line}: the file is cut short there. Export it again.")
             rows = self._values(Fields(path, part.rows), _FILES[kind])
@@ -165,6 +161,16 @@ class _Reader:
             self.problems += report.add([*part.faults, *faults])
             yield rows.filter(pl.col("fault").is_null(), ~pl.col("is_left_out")).drop("fault", "is_left_out")
         self.problems += report.rest()
+        if part is None:
+            self._note_blank(file, kind)
+
+    def _note_blank(self, file: RowFile, kind: str) -> None:
+        """Some tools write nothing at all for an empty result, and so does an export that failed."""
+        if kind == "columns" and not file.may_be_blank:
+            raise _blank(file.path)
+        if kind == "columns" or not file.may_be_blank:
+            hint = f"The file is empty. If there are {kind}, export it again."
+            self.problems.append(Problem(Reason.CRAWL_WARNING, file.label, hint))
 
     def _values(self, fields: Fields, kind: _Kind) -> pl.DataFrame:
         values = {"fault": NOTHING, "is_left_out": pl.lit(False)} | kind.values(fields)
@@ -203,6 +209,10 @@ class _Reader:
         return names
 
 
+def _blank(path: Path) -> SourceError:
+    return SourceError(f"{path}: the file is empty, without even a header. Export it again.")
+
+
 def _tables(reader: _Reader) -> Iterator[Table]:
     columns, listed, views = (reader.rows(kind) for kind in ("columns", "tables", "views"))
     details = {
@@ -212,7 +222,8 @@ def _tables(reader: _Reader) -> Iterator[Table]:
     for *key, definition in _some(views, "definition"):
         kind, earlier, _ = details.get(TableName(*key), ("view", None, None))
         details[TableName(*key)] = (kind if "view" in kind else "view", definition or earlier, None)
-    _check_blank(reader, any(kind == "view" and not text for kind, text, _ in details.values()))
+    if views is None and reader.files["views"] and any(d[:2] == ("view", None) for d in details.values()):
+        raise _blank(reader.files["views"][0])
     found = _columns(columns) if columns is not None else {}
     for name in found | details:
         kind, definition, location = details.get(name, ("table", None, None))
@@ -223,23 +234,6 @@ def _tables(reader: _Reader) -> Iterator[Table]:
 
 def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[str, ...]]:
     return [] if rows is None else rows.select(*_KEY, *columns).rows()
-
-
-def _check_blank(reader: _Reader, lacks_views: bool) -> None:
-    """Some tools write nothing at all for an empty result, and so does an export that failed."""
-    for kind, path in reader.blank.items():
-        if kind == "columns" or (kind == "views" and lacks_views):
-            raise SourceError(f"{path}: the file is empty, without even a header. Export it again.")
-    _warn_blank(reader)
-
-
-def _warn_blank(reader: _Reader) -> None:
-    while reader.blank:
-        kind, path = reader.blank.popitem()
-        hint = (
-            f"The file is empty, without even a header. Export it again, or remove it if there are no {kind}."
-        )
-        reader.problems.append(Problem(Reason.CRAWL_WARNING, path.name, hint))
 
 
 def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
@@ -263,7 +257,6 @@ def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
 
 def _routines(reader: _Reader) -> Iterator[Routine]:
     rows = reader.rows("routines")
-    _warn_blank(reader)
     if rows is None:
         return
     lines = rows.drop_nulls("source_line").sort("source_line").group_by(*_KEY, "kind", maintain_order=True)

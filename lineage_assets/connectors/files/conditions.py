@@ -94,7 +94,7 @@ class Condition:
             sandbox.register("log", rows.to_arrow())
             sandbox.execute("SET TimeZone = 'UTC'; SET max_temp_directory_size = '0B'")
             sandbox.execute("SET lock_configuration = true")
-            return self._in_time(sandbox.interrupt, lambda: sandbox.execute(sql).pl()["row"])
+            return self._in_time(sandbox.interrupt, lambda: sandbox.sql(sql).pl()["row"])
 
     def _in_time(self, interrupt: Callable[[], None], query: Callable[[], pl.Series]) -> pl.Series:
         timer = threading.Timer(SECONDS_FOR_A_BATCH, interrupt)

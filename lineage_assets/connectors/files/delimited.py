@@ -29,7 +29,7 @@ _NO_SEPARATOR = "\x1f"
 _LONGEST_HEADER = 100_000
 _RETRY_BUDGET = 20
 """How many times over a block's lines may be read while looking for the rows that follow bad ones."""
-_DECORATION = re.compile(r"[-+=|,;\s\x1a\0]*|\(\d+ rows?( affected)?\)\s*|\d+ rows? selected\.\s*")
+_DECORATION = re.compile(r"[-+=|,;\s\x1a\0]*|\(\d+ rows?( affected)?\)\s*|\d+ rows? selected\.\s*|```\w*\s*")
 _BLANK_LINES = re.compile(r"[\r\n]{64,}(?<=\n)|[^\n]*\n|[^\n]+")
 _ESCAPE_OUTSIDE_QUOTES = r"""^(?:[^'"\\\n]|'[^'\n]*'|"[^"\n]*")*(?:\\[nrt']|--.*\\n)[^\n]*$"""
 _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\t": "\t", "\\'": "'"}

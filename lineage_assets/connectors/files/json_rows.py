@@ -16,14 +16,16 @@ _WRAPPERS = "QueryExecutions|QueryExecution|jobs|res|data|rows|results|records|i
 _WRAPPER = re.compile(_WRAPPERS, re.IGNORECASE)
 _BETWEEN_VALUES = re.compile(r"[\s,\x1a]*")
 _STARTS_A_ROW = re.compile(r"^([ \t]*)\{", re.MULTILINE)
+_LAST_COMMA = re.compile(r",\s*\}$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_REMARKS = ("#", "//", "```")
 _MAX_DEPTH = 50
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _NOT_JSON = "The row is not a valid JSON object"
 
 
 def looks_like_json(start: bytes) -> bool:
-    return re.match(rb'(\s*(#|//)[^\n]*\n)*\s*(\{\s*["}]|\[\s*([{\]]|$))', start[:10_000]) is not None
+    return re.match(rb'(\s*(#|//|```)[^\n]*\n)*\s*(\{\s*["}]|\[\s*([{\]]|$))', start[:10_000]) is not None
 
 
 def read_json(path: Path, blocks: Iterator[bytes]) -> Iterator[Part]:
@@ -36,7 +38,8 @@ def read_json(path: Path, blocks: Iterator[bytes]) -> Iterator[Part]:
 
 def _has_a_row_on_each_line(block: bytes) -> bool:
     lines = [line.rstrip() for line in block.lstrip().split(b"\n", 20)[:20]]
-    if lines[0].startswith(b"["):
+    lines = [line for line in lines if not line.decode().startswith(_REMARKS)]
+    if not lines or lines[0].startswith(b"["):
         return False
     objects = [_parsed(line.decode()) for line in lines if line.startswith(b"{") and line.endswith(b"}")][:1]
     return bool(objects) and not any(_wrapped(found) is not None for found in objects)
@@ -76,9 +79,9 @@ def _line_rows(text: str, first_line: int) -> Iterator[tuple[int, Any] | Fault]:
     for found in re.finditer(r"[^\s\x1a].*\n?", text):
         line += text.count("\n", counted, found.start())
         counted = found.start()
-        if found[0].startswith(("#", "//")):
+        if found[0].startswith(_REMARKS):
             continue
-        row = _parsed(found[0].rstrip(", \t\r\n\x1a"))
+        row = _parsed(_LAST_COMMA.sub("}", found[0].rstrip(", \t\r\n\x1a")))
         yield cut_row(line) if row is None and not found[0].endswith("\n") else (line, row)
 
 
@@ -129,7 +132,7 @@ def _document_rows(text: str) -> Iterator[tuple[int, Any] | Fault]:
 def _after_gap(text: str, place: int) -> int:
     while gap := _BETWEEN_VALUES.match(text, place):
         place = gap.end()
-        if not text.startswith(("#", "//"), place):
+        if not text.startswith(_REMARKS, place):
             break
         place = text.find("\n", place) + 1 or len(text)
     return place

@@ -15,6 +15,7 @@ from lineage_assets.connectors.files.rows import FaultReport, RowFile
 from lineage_assets.connectors.files.times import Clock
 from lineage_assets.connectors.live.history import OWN_MARK
 from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Batch
+from lineage_assets.model.problems import Problem, Reason
 
 __all__ = ["log_files", "read_log"]
 
@@ -23,12 +24,17 @@ def read_log(path: Path, settings: Connection) -> Iterator[Batch]:
     """The successful statements that meet `filter_condition`, whatever their time. Bad rows are problems."""
     file = RowFile(path, LOG, log_label(path, settings))
     reader, report = _Reader(file, settings), FaultReport(file.label)
+    part = None
     for part in file.parts():
         rows, faults = reader.history(Fields(path, part.rows))
         problems = report.add([*part.faults, *faults])
         if rows.height or problems:
             yield Batch(rows, problems)
-    if problems := report.rest():
+    problems = report.rest()
+    if part is None and not file.may_be_blank:
+        hint = "The file is empty, without even a header. If its export failed, run that again."
+        problems = [Problem(Reason.NOT_MINED, file.label, hint)]
+    if problems:
         yield Batch(HISTORY_SCHEMA.to_frame(), problems)
 
 
@@ -95,6 +101,8 @@ def _sound(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
         rows = rows.filter(pl.col("cause").is_null(), ~pl.col("is_ours"))
     if rows["query_text"].str.contains("\r", literal=True).any():
         text = text.str.replace_all(r"\r+\n?", "\n")
+    if rows["query_text"].str.ends_with("\0").any():  # the padding of a fixed-width export
+        text = text.str.strip_chars_end("\0")
     # Text that is cut or hidden is never parsed, and so never masked: it must not reach the store.
     text = pl.when(pl.col("text_fault").is_null()).then(text).otherwise(pl.lit(""))
     return rows.with_columns(query_text=text).select(HISTORY_SCHEMA.names()).cast(HISTORY_SCHEMA), faults

@@ -20,6 +20,7 @@ PART_BYTES = 32 * MEGABYTE
 MAX_FAULTS = 1000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
+_HEADERLESS = re.compile(r"\.(json|jsonl|ndjson|sql)\b", re.IGNORECASE)
 _SQL_SUFFIX = re.compile(r"\.sql(\.(gz|zst|zstd|bz2|xz))?$", re.IGNORECASE)
 
 
@@ -40,6 +41,11 @@ class RowFile:
             if has_rows and not fits:
                 raise self.layout.misfit(self.path)
             yield Part(rows, part.faults)
+
+    @property
+    def may_be_blank(self) -> bool:
+        """JSON Lines has no header, so it has no other way to say that there are no rows."""
+        return _HEADERLESS.search(self.path.name) is not None
 
     def fields(self) -> Iterator[Fields]:
         return (Fields(self.path, part.rows) for part in self.parts())
