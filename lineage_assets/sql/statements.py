@@ -106,6 +106,7 @@ class Call(Node):
     arguments: list[Argument]
     into: Name | None
     columns: list[str] = []
+    receiver: str = ""
 
 
 class Branch(Node):
@@ -120,6 +121,8 @@ class Definition(Node):
     statements: list[Statement]
     outputs: list[str] = []
     columns: list[str] = []
+    own: list[str] | None = None
+    """Its own variables, if it shares all others with its caller."""
 
 
 Statement = (Run | Partial | Use | Rename | Swap | Drop | Empty | Reshape | Function) | (

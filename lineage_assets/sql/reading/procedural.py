@@ -36,10 +36,8 @@ def read(script: ScriptReader, piece: pieces.Piece) -> list[st.Statement]:
             return [_call(script, piece)]
         case pieces.Branch(inner, repeats, scoped):
             return [st.Branch(script.statements(inner), repeats, scoped)]
-        case pieces.Definition(name, parameters, inner, outputs, columns):
-            body, named = script.statements(inner), [split(column)[-1] for column in columns]
-            parts = split(name) if name else None
-            return [st.Definition(parts, _variables(parameters), body, _variables(outputs), named)]
+        case pieces.Definition():
+            return [_definition(script, piece)]
     raise TypeError(f"{type(piece).__name__} is not a procedural piece")
 
 
@@ -57,12 +55,25 @@ def _run(script: ScriptReader, query: str) -> st.Run:
     return st.Run(Opaque())
 
 
+def _definition(script: ScriptReader, piece: pieces.Definition) -> st.Definition:
+    split = script.dialect.split_name
+    return st.Definition(
+        split(piece.name) if piece.name else None,
+        _variables(piece.parameters),
+        script.statements(piece.pieces),
+        _variables(piece.outputs),
+        [split(column)[-1] for column in piece.columns],
+        None if piece.own is None else _variables(piece.own),
+    )
+
+
 def _call(script: ScriptReader, piece: pieces.Call) -> st.Call:
     name = script.dialect.split_name(piece.name)
     script.routine_names.update(part.lower() for part in name[-2:])  # the one before may be a package
     arguments = [_argument(script, label, text) for label, text in piece.arguments]
     columns = [script.dialect.split_name(column)[-1] for column in piece.columns]
-    return st.Call(name, arguments, script.name(piece.into) if piece.into else None, columns)
+    into = script.name(piece.into) if piece.into else None
+    return st.Call(name, arguments, into, columns, variable(piece.receiver))
 
 
 def _argument(script: ScriptReader, label: str, text: str) -> st.Argument:

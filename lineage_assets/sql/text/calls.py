@@ -48,7 +48,11 @@ def _emit_call(walk: Walk, start: int, end: int) -> None:
         walk.lose_dynamic()
     elif not _SYSTEM.match(called[1]):
         spans = statement.items(called.end(), statement.closing(called.end() - 1)) if called[2] else []
-        walk.emit(Call(statement.group(called, 1), tuple(_argument(statement, *span) for span in spans)))
+        into = compiled(r"\)~INTO\s+(:?\w++)\Z").search(statement.bare)
+        arguments = tuple(_argument(statement, *span) for span in spans)
+        walk.emit(
+            Call(statement.group(called, 1), arguments, receiver=statement.group(into, 1) if into else "")
+        )
 
 
 def _argument(statement: Source, start: int, end: int) -> tuple[str, str]:

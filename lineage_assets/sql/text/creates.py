@@ -1,5 +1,7 @@
 """CREATE TABLE and CREATE VIEW, cut down to the parts that bear on lineage."""
 
+import re
+
 from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.rules import compiled
@@ -53,8 +55,9 @@ def plain_create(source: Source, rules: Lexicon) -> str | None:
         if "RECURSIVE" in head["modifiers"]:
             own = name.rpartition(".")[2]
             body = f"WITH RECURSIVE {own} {columns} AS ({body}) SELECT * FROM {own}"
-        empty = source.find(words("EMPTY"), at, options_end)
-        return f"{start} {'' if target else columns} AS {body}{' WITH NO DATA' if empty else ''}"
+        if is_view:
+            body = re.sub(r"(?i)\bWITH\s+NO\s+DATA\s*\Z", "", body)
+        return f"{start} {'' if target else columns} AS {body}"
     if copy := source.find(compiled(_COPY).pattern, at):
         other = source.group(copy, "of")
         return f"{start} (LIKE {other})" if copy["shape"] else f"{start} AS SELECT * FROM {other}"
@@ -93,8 +96,10 @@ def _type(source: Source, start: int, end: int, rules: Lexicon) -> str:
     if rules.family == "mssql" and source.bare[start:end].split()[:1] == ["AS"]:
         persisted = source.find(words("PERSISTED"), start, end)
         return source.text[start : persisted.start() if persisted else end]
-    is_identity = rules.family in ("mssql", "redshift") and source.find(words("IDENTITY"), start, end)
-    return " INT IDENTITY(1, 1)" if is_identity else " INT"
+    is_identity = rules.family in ("mssql", "redshift") and source.find(
+        words("IDENTITY", "AUTO_INCREMENT"), start, end
+    )
+    return " INT AUTO_INCREMENT" if is_identity else " INT"
 
 
 def _dictionary(source: Source, name: str, columns: str, rules: Lexicon) -> str:

@@ -148,6 +148,7 @@ def _unreadable_pattern(rules: Lexicon) -> str:
     openings = [*rules.line_comments, r"/\*", *map(re.escape, rules.string_quotes + rules.name_quotes)]
     for applies, opening in (
         (rules.dollar_quotes, r"\$\w*\$"),
+        (rules.copy_rows, "(?i-u:stdin);"),
         (rules.escape_prefix, f"{_EDGE}[eE]'"),
         (rules.raw_prefix, f"{_EDGE}[rR]['\"]"),
         (rules.bracket_prefix, f"{_EDGE}[nN]?[qQ]'"),

@@ -33,6 +33,10 @@ class Lexicon(NamedTuple):
     """SELECT a AS 'name'"""
     dashed_names: bool = False
     """my-project-123.sales.orders"""
+    copy_rows: bool = False
+    """Rows of data follow COPY ... FROM stdin; up to a line that holds a backslash and a dot."""
+    cell_separator: str = ""
+    """A comment that ends a notebook's cell, and so its statement."""
 
 
 _LEXICONS = {
@@ -65,6 +69,7 @@ _LEXICONS = {
         nested_comments=True,
         dollar_quotes=True,
         raw_prefix=True,
+        cell_separator="-- COMMAND ----------",
     ),
     "mssql": Lexicon("mssql", name_quotes='"[', nested_comments=True, string_aliases=True),
     "mysql": Lexicon(
@@ -79,7 +84,12 @@ _LEXICONS = {
     ),
     "oracle": Lexicon("oracle", bracket_prefix=True),
     "postgres": Lexicon(
-        "postgres", nested_comments=True, dollar_quotes=True, dollar_tags=True, escape_prefix=True
+        "postgres",
+        nested_comments=True,
+        dollar_quotes=True,
+        dollar_tags=True,
+        escape_prefix=True,
+        copy_rows=True,
     ),
     "redshift": Lexicon(
         "redshift", backslash_strings=True, nested_comments=True, dollar_quotes=True, dollar_tags=True

@@ -71,6 +71,8 @@ _BEFORE_A_VALUE = re.compile(
     )
     + r"\Z"
 )
+_BEFORE_A_TABLE = re.compile(r"(?<!DISTINCT\s)\b(?:FROM|JOIN)\Z")
+_TABLE_OR_FILE = re.compile(r"@.*|[\w.$/*\"-]+")
 _ITEM_ENDS = re.compile(rf"\s*(?:[,;)]|\Z|(?:FROM|INTO|UNION){END})")
 _EQUALS = re.compile(r"\s*=")
 _COMPARED_DIGIT = re.compile(r"\s*(?:<>|[!<>]?=|[<>])\s*\d(?![\w.])")
@@ -115,6 +117,9 @@ class Literals:
             return Use.STRUCTURE
         if self._may_pivot and self._bracket(start).pivots:
             return Use.STRUCTURE
+        if self._rules.family in ("snowflake", "") and _BEFORE_A_TABLE.search(before):
+            is_table = _TABLE_OR_FILE.fullmatch(value) and self._bracket(start).clause == "SELECT"
+            return Use.STRUCTURE if is_table else Use.DATA
         if before.endswith(("(", ",", "[")):
             return self._argument(self._bracket(start), start, value)
         return Use.DATA

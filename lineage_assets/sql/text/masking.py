@@ -23,6 +23,7 @@ _UNQUOTED_SECRET = re.compile(
     rf"|{words('(?:CREATE|ALTER)(?: OR REPLACE)? (?:USER|ROLE|LOGIN)')}[^;]{{1,200}}?PASSWORD\s*=?\s*({PART})"
     rf"|(?m:^)\s?CONN(?:ECT)?\s+{PART}/({PART})"
 )
+_INLINE_ROWS = re.compile(r"\s*INSERT\s(?:(?!\bSELECT\b)[^;]){1,20000}?\sFORMAT\s+\w++")
 _SECRET_WORDS = ("IDENTIFIED", "PASSW", "SECRET", "SP_ADDLOGIN", "CONN")
 _URL_SECRET = re.compile(r"(?<=://)[^\s/@`'\"]{0,256}:[^\s@`'\"]{1,256}@|\?(?<=\w\?)\w{1,64}=[^\s`'\"]*")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?(?P<time>[ T]\d\d?:\d\d.*)?")
@@ -117,7 +118,9 @@ class _Masker:
         return strings.encode(f"\n{masked}\n" if "\n" in masked else masked, self._rules, like)
 
     def _secrets(self, source: Source) -> list[tuple[int, int, str]]:
-        """Passwords that are written as names."""
+        """Passwords that are written as names, and rows that follow an INSERT in a format of their own."""
+        if self._rules.family == "clickhouse" and (rows := _INLINE_ROWS.match(source.bare)):
+            return [(rows.end(), len(source.bare), "")]
         if not any(word in source.bare for word in _SECRET_WORDS):
             return []
         return [

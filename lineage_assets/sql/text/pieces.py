@@ -59,6 +59,8 @@ class Call(NamedTuple):
     arguments: tuple[tuple[str, str], ...] = ()
     into: str | None = None
     columns: tuple[str, ...] = ()
+    receiver: str = ""
+    """The variable that takes its result."""
 
 
 class Use(NamedTuple):
@@ -123,6 +125,8 @@ class Definition(NamedTuple):
     """The parameters that are handed back to the caller."""
     columns: tuple[str, ...] = ()
     """Those of RETURNS TABLE (...)."""
+    own: tuple[str, ...] | None = None
+    """Its own variables, in a dialect where it shares all others with its caller."""
 
 
 class Lost(NamedTuple):

@@ -17,6 +17,8 @@ WRITE = compiled(r"[\s(]*+(?:INSERT|UPDATE|DELETE|MERGE|CREATE|CALL|EXECUTE|COPY
 _IDENTIFIER = compiled(rf"{START}(?:IDENTIFIER~\(|(?P<table>TABLE)~\((?=~(?:<string>|[$:]\w++)~\)))")
 _NAME = compiled("<name>")
 _ELEMENT = compiled(rf"{START}(\w++)~(?:\(|\.~(?:COUNT|FIRST|LAST|LIMIT)\b)")
+_COLLECTION_TABLE = compiled(r"\bTABLE~\(~(?:CAST~\(~(?=\w++\s+AS\b))?(\w++)(?:\s+AS\s+<name>~\))?~\)")
+_SESSION_VARIABLE = compiled(rf"{START}(?:SYSTEM\.)?SESSION\.(?=\w)")
 _SUBQUERY = compiled(r"\(~(?:SELECT|WITH)\b")
 _CONSTANT = compiled(r"~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE|DEFAULT|\?)?~")
 _RUN_STATE = compiled(
@@ -33,7 +35,7 @@ def emit_query(walk: Walk, text: str | Source, piece: Callable[[str], Piece] = S
     if not walk.follows_strings:
         walk.emit(piece(""))
         return
-    if len(walk.frames) > 1 or walk.cursors:
+    if len(walk.frames) > 1 or walk.cursors or walk.top.declared:
         source = without_procedural_terms(walk, source)
     try:
         walk.emit(piece(repaired(source, walk.rules)))
@@ -93,6 +95,9 @@ def without_procedural_terms(walk: Walk, source: Source) -> Source:
     edits += [(*found.span(), "") for found in _TRIGGER_ROW.finditer(source.bare)]
     if walk.collections:
         edits += _whole_collections(walk, source)
+        edits += _collections_as_tables(walk, source)
+    if walk.family == "databricks":
+        edits += [(*found.span(), "") for found in _SESSION_VARIABLE.finditer(source.bare)]
     source = source.edited(edits, walk.rules)
     if walk.family == "oracle" and (record := _WHOLE_RECORD.search(source.bare)):
         return source.edited([(*record.span(), f"SELECT {record[1]}.* FROM DUAL ")], walk.rules)
@@ -111,6 +116,17 @@ def _whole_collections(walk: Walk, source: Source) -> list[tuple[int, int, str]]
             else:
                 edits.append((*found.span(), "NULL"))
     return edits
+
+
+def _collections_as_tables(walk: Walk, source: Source) -> list[tuple[int, int, str]]:
+    return [
+        (
+            *found.span(),
+            f"{found[1]} " if found[1] in walk.records else f"(SELECT {found[1]} AS column_value FROM DUAL)",
+        )
+        for found in _COLLECTION_TABLE.finditer(source.bare)
+        if found[1] in walk.collections
+    ]
 
 
 def _after_into(source: Source, found: re.Match[str]) -> bool:

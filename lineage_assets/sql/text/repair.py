@@ -5,6 +5,7 @@ What sqlglot refuses outright is left to `simplify`, which costs nothing until a
 
 import re
 
+from lineage_assets.sql.text.creates import plain_create
 from lineage_assets.sql.text.guards import guarded
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.rewrites import Rewrite, Rewrites, through_bracket
@@ -15,13 +16,17 @@ _TABLE_HINT = (
     "(?:NOLOCK|READ(?:UN)?COMMITTED(?:LOCK)?|REPEATABLEREAD|SERIALIZABLE|SNAPSHOT|HOLDLOCK|(?:ROW|PAG|UPD|X)LOCK"
     "|TABLOCKX?|READPAST|NOWAIT|NOEXPAND|FORCESEEK|FORCESCAN|KEEPIDENTITY|KEEPDEFAULTS|IGNORE_\\w++)"
 )
+_ONLY_COLUMNS = r"CREATE\s[\w\s]{0,40}?\bTABLE (?:IF\s+NOT\s+EXISTS )?<name>~\((?!.*\b(?:SELECT|AS)\b)"
+"""Only the names of such a table's columns matter, and vendors' types and options often fail to parse."""
 _OUTPUT_ENDS = words("INTO|OUTPUT|FROM|WHERE|VALUES|SELECT|DEFAULT")
 _OUTPUT_TARGET = r"INTO (<name>)~(\((?!~SELECT\b)[^()]*+\))?"
 
 
 def repaired(source: Source, rules: Lexicon) -> str:
     """Raises TooLargeError past a limit."""
-    return _REPAIRS.apply(guarded(source, rules), rules).text.strip()
+    source = _REPAIRS.apply(guarded(source, rules), rules)
+    is_plain = rules.family != "clickhouse" and compiled(_ONLY_COLUMNS).match(source.bare)
+    return ((is_plain and plain_create(source, rules)) or source.text).strip()
 
 
 def _output_clause(source: Source, found: re.Match[str]) -> list[Edit]:
@@ -40,6 +45,12 @@ def _output_clause(source: Source, found: re.Match[str]) -> list[Edit]:
         return clauses
     ending = f" RETURNING {items}) INSERT INTO {target} SELECT * FROM output__rows"
     return [(0, 0, "WITH output__rows AS ("), *clauses, (len(bare), len(bare), ending)]
+
+
+def _string_alias(source: Source, found: re.Match[str]) -> list[Edit]:
+    """SELECT 'name' = a"""
+    name = source.group(found, 1).removeprefix("N")[1:-1].replace("]", "]]")
+    return [(*found.span(1), f"[{name}]")] if name else []
 
 
 def _nested_write(source: Source, found: re.Match[str]) -> list[Edit]:
@@ -98,6 +109,20 @@ _REPAIRS = Rewrites(
     ),
     Rewrite("mssql", "UPDATE", rf"{START}(<name>)~([-+*/%&|^])=", r"\1 = \1 \2 "),
     Rewrite("mssql", "UPDATE", r"(\bSET|,)~@\w++~=~(<name>~=)", r"\1 \2"),
+    Rewrite(
+        "mssql redshift",
+        "IDENTITY",
+        r"(?<!\bAS)(?<=[\w)\"])\s+IDENTITY\b(?!~\(~[A-Z\"])(?:~\([^()]*+\))?",
+        " AUTO_INCREMENT",
+    ),
+    Rewrite("mysql", "ROW", r"(\bVALUES|\)~,)~ROW(?=~\()", r"\1 "),
+    Rewrite(
+        "clickhouse",
+        "EMPTY",
+        r"\A((?:CREATE|REPLACE)\s(?:OR\s+REPLACE\s+)?TABLE\s.*?)\bEMPTY\s+AS\b(.*)",
+        r"\1 AS SELECT * FROM (\2) LIMIT 0",
+    ),
+    Rewrite("mssql", "'", r"(?:\bSELECT|,)~(<string>)~=(?!=)", _string_alias),
     Rewrite("mssql", "WRITE", r"\.WRITE~\(", " = CONCAT("),
     Rewrite("mssql", "$ACTION", r"\$ACTION\b", "NULL"),
     Rewrite("mssql", "OUTPUT", r"\bFROM~(\()(?=~(?:MERGE|UPDATE|DELETE|INSERT)\b)", _nested_write),
@@ -129,6 +154,7 @@ _REPAIRS = Rewrites(
         r"\b(FROM|JOIN|USING)\s+STREAM(?:~\(~(<name>)~\)|\s+(?=<name>\.|(?!WHERE|AS|JOIN|GROUP)\w))",
         r"\1 \2 ",
     ),
+    Rewrite("databricks", "FLOW", r"\ACREATE\s+(?:OR\s+\w++\s+)?FLOW\b.*?\bAS\s+(?=INSERT|AUTO|APPLY)", ""),
     Rewrite("databricks", "LIVE.", r"\b(FROM|JOIN|USING|INTO)\s+LIVE\.(?=<part>(?!\.))", r"\1 "),
     Rewrite("databricks", "@", r"(?<=[\w\"])@(?:V\d++|\d{17})\b", ""),
 )

@@ -38,12 +38,9 @@ def _with_expression(source: Source, found: re.Match[str]) -> list[Edit]:
 
 
 def _updatable_join(source: Source, found: re.Match[str]) -> list[Edit]:
-    """UPDATE (query) SET ... is an update through a CTE."""
-    closing = source.closing(found.end() - 1)
-    alias = compiled(r"~(?!SET\b)(<part>)").match(source.bare, closing + 1)
-    name = source.group(alias, 1) if alias else "updated__rows"
-    query = source.text[found.end() : closing]
-    return [(0, alias.end() if alias else closing + 1, f"WITH {name} AS ({query}) UPDATE {name} ")]
+    """Without an alias after the query, sqlglot takes SET for one."""
+    after = source.closing(found.end() - 1) + 1
+    return [(after, after, " updated__rows ")] if compiled(r"~SET\b").match(source.bare, after) else []
 
 
 def _insert_into_query(source: Source, found: re.Match[str]) -> list[Edit]:
@@ -135,7 +132,6 @@ _SIMPLER = Rewrites(
         r"\AINSERT\s+OVERWRITE\s+(?:LOCAL\s+)?DIRECTORY\b.*?(?=\b(?:SELECT|WITH)\s)",
         "",
     ),
-    Rewrite("databricks", "FLOW", r"\ACREATE\s+(?:OR\s+\w++\s+)?FLOW\b.*?\bAS\s+(?=INSERT|AUTO|APPLY)", ""),
     Rewrite("databricks", "ONCE", r"\AINSERT\s+(?:ONCE\s+INTO|INTO\s+ONCE)\b", "INSERT INTO"),
     Rewrite(
         "databricks",

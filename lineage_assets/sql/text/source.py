@@ -120,51 +120,63 @@ def _finder(pattern: str) -> re.Pattern[str]:
 
 def scan(text: str, rules: Lexicon) -> Source:
     """Read `text` in one pass. Line breaks that a log spelled as backslash-n become real first."""
-    text = text.replace("\ufeff", " ").replace("\0", " ")
-    source, escaped = _scan(text, rules)
-    if escaped:
-        source, _ = _scan(_ESCAPED_SPACE.sub(lambda escape: _SPACES[escape[0]], text), rules)
+    scanner = _Scanner(text.replace("\ufeff", " ").replace("\0", " "), rules)
+    source = scanner.source()
+    if scanner.comment_hides_lines or _has_escaped_space(source):
+        return _Scanner(_ESCAPED_SPACE.sub(lambda escape: _SPACES[escape[0]], scanner.text), rules).source()
     return source
 
 
-def _scan(text: str, rules: Lexicon) -> tuple[Source, bool]:
-    upper = text.upper()
-    if len(upper) != len(text):
-        upper = text.translate(_ASCII_UPPER)
-    search = _tokens(rules).search
-    kept: list[str] = []
-    bare: list[str] = []
-    done = 0
-    one_line = "\n" not in text.rstrip()
-    cut = live = escaped = False
-    while token := search(text, done):
-        start, end = token.span()
-        first = text[start]
-        cut = token.lastgroup is not None and token.lastgroup.startswith("cut")
-        if first in rules.name_quotes:
-            shown, filler = token[0], _filled('"', "_", end - start)
-        elif first in rules.string_quotes or first == "$":
-            if start > done and (prefix := _prefix(text, done, start)):
-                start = prefix.start()
-            shown, filler = text[start:end], _filled("'", "~", end - start)
-        elif first == "*" and not live:
-            end = start + 1
-            shown = filler = first
-        else:
-            if rules.live_comments and (opening := _LIVE_COMMENT.match(text, start)):
-                end, live = opening.end(), True
-            elif first == "*":
-                live = False
-            elif token[0] == "/*":
-                end, cut = _comment_end(text, end, rules.nested_comments)
+class _Scanner:
+    def __init__(self, text: str, rules: Lexicon) -> None:
+        self.text = text
+        self.rules = rules
+        self.cut = False
+        self.comment_hides_lines = False
+        self._in_live_comment = False
+        self._one_line = "\n" not in text.rstrip()
+
+    def source(self) -> Source:
+        text, rules = self.text, self.rules
+        upper = text.upper()
+        if len(upper) != len(text):
+            upper = text.translate(_ASCII_UPPER)
+        search = _tokens(rules).search
+        kept: list[str] = []
+        bare: list[str] = []
+        done = 0
+        while token := search(text, done):
+            start, end = token.span()
+            first = text[start]
+            self.cut = token.lastgroup is not None and token.lastgroup.startswith("cut")
+            if first in rules.name_quotes:
+                shown, filler = token[0], _filled('"', "_", end - start)
+            elif first in rules.string_quotes or first == "$":
+                if start > done and (prefix := _prefix(text, done, start)):
+                    start = prefix.start()
+                shown, filler = text[start:end], _filled("'", "~", end - start)
             else:
-                escaped = escaped or (one_line and r"\n" in token[0])
-            shown = filler = " " * (end - start)
-        kept += (text[done:start], shown)
-        bare += (upper[done:start], filler)
-        done = end
-    source = Source("".join(kept) + text[done:], "".join(bare) + upper[done:], cut)
-    return source, escaped or _has_escaped_space(source)
+                shown = filler = self._in_place_of(token)
+            kept += (text[done:start], shown)
+            bare += (upper[done:start], filler)
+            done = start + len(shown)
+        return Source("".join(kept) + text[done:], "".join(bare) + upper[done:], self.cut)
+
+    def _in_place_of(self, token: re.Match[str]) -> str:
+        """What is left of a comment. Its length says where reading goes on."""
+        mark, (start, end) = token[0], token.span()
+        if mark == "*/":
+            was_live, self._in_live_comment = self._in_live_comment, False
+            return "  " if was_live else "*"
+        if mark[0] == ";" or mark == self.rules.cell_separator:
+            return ";".ljust(end - start)
+        if self.rules.live_comments and (opening := _LIVE_COMMENT.match(self.text, start)):
+            end, self._in_live_comment = opening.end(), True
+        elif mark == "/*":
+            end, self.cut = _comment_end(self.text, end, self.rules.nested_comments)
+        elif self._one_line and r"\n" in mark:
+            self.comment_hides_lines = True
+        return " " * (end - start)
 
 
 def _prefix(text: str, earliest: int, quote: int) -> re.Match[str] | None:
@@ -208,6 +220,8 @@ def _tokens(rules: Lexicon) -> re.Pattern[str]:
         spaced = r"(?!\S)" if mark == "--" and rules.spaced_dashes else ""
         branches.append(rf"{mark}{spaced}[^\r\n]*+")
     branches += [r"/\*", r"\*/"] if rules.live_comments else [r"/\*"]
+    if rules.copy_rows:
+        branches.append(r";(?<=(?i:\sstdin);)\r?\n(?:(?!\\\.)[^\n]*+\n)*+\\\.")
     return re.compile("|".join(branches))
 
 

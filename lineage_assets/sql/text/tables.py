@@ -245,6 +245,17 @@ def _unload(walk: Walk, statement: Source, found: re.Match[str]) -> None:
     emit_query(walk, strings.decode(query.text, walk.rules) if query.bare.startswith("'") else query)
 
 
+@RULES.on("INSERT|UPDATE", r"(?:INTO )?(OPENQUERY|OPENROWSET|OPENDATASOURCE)~\(", only="mssql")
+def _remote_write(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    hint = "A write through a pass-through query is not followed. Use a four-part name, or add a manual edge."
+    walk.lose(Reason.UNSUPPORTED, found[1], hint)
+
+
+@RULES.on("COPY", "INTO ", only="databricks mssql")
+def _load_files(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    """Files are not tables."""
+
+
 @RULES.on("CACHE", r"(?:LAZY\s+)?TABLE (<name>)~(?:OPTIONS~\([^()]*+\)~)?(?:AS )?(?=\S)", only="databricks")
 def _cache(walk: Walk, statement: Source, found: re.Match[str]) -> None:
     if not statement.bare.startswith("OPTIONS", found.end()):

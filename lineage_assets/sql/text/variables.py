@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from lineage_assets.sql.text import dynamic
 from lineage_assets.sql.text.constants import UNKNOWN
-from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Return, Shape, Sql
+from lineage_assets.sql.text.pieces import Assign, Call, Declare, Hold, Return, Shape, Sql
 from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, is_constant, resolved
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import Source, words
@@ -68,6 +68,7 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
     default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
     is_foreign_type = walk.family == "oracle" and "." in kind and not found["anchor"]
     shape = _shape(walk, source.group(found, "type"), is_row=found["anchor"] == "ROWTYPE")
+    walk.declared(*names)
     for name in names:
         if kind in walk.collections or is_foreign_type:
             walk.collections.add(name.upper())
@@ -152,7 +153,7 @@ def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> N
         texts = walk.values.appended(name, texts) if operator == "+" else UNKNOWN
         value = f"{name} {operator} ({value})"
     if name.upper() not in walk.records:
-        emit_into(walk, [name], f"SELECT {value}")
+        emit_into(walk, [name], f"SELECT ({value})" if value.upper() == "TOP" else f"SELECT {value}")
     elif bracketed and QUERY.match(source.bare, start, end):
         emit_into(walk, [name], value[1:-1])
     elif re.fullmatch(r"\w+(?:\(\s*\)|)", value) and value.upper() not in walk.records:
@@ -167,7 +168,11 @@ def _assign_outcome(walk: Walk, name: str, start: int, end: int) -> None:
     if run := _DYNAMIC.match(walk.source.bare, start, end):
         dynamic.execute(walk, run.end(), end, lambda query: Hold(name, query))
     else:
-        walk.emit(*walk.embedded(resolved(walk, start, end).text), Hold(name, ""))
+        pieces = walk.embedded(resolved(walk, start, end).text)
+        if pieces and isinstance(call := pieces[-1], Call):
+            walk.emit(Declare((name,)), call._replace(receiver=name))
+        else:
+            walk.emit(*pieces, Hold(name, ""))
 
 
 @RULES.on("DECLARE", r"(?=@)", only="mssql")
@@ -281,6 +286,8 @@ def _assignment(walk: Walk, found: re.Match[str], end: int) -> None:
 
 def emit_statement(walk: Walk, statement: Source) -> None:
     """A query or a write, which may hand values to variables."""
+    if walk.family == "snowflake" and "RESULT_SCAN" in statement.bare:
+        statement = _with_last_result(walk, statement)
     if walk.family == "mssql":
         taken = "@" in statement.bare and _select_assignments(walk, statement)
     else:
@@ -289,6 +296,16 @@ def emit_statement(walk: Walk, statement: Source) -> None:
         taken = _inline_assignments(walk, statement)
     if not taken:
         emit_query(walk, statement, Sql)
+
+
+def _with_last_result(walk: Walk, statement: Source) -> Source:
+    """RESULT_SCAN(LAST_QUERY_ID()) reads the rows of the query just before it."""
+    last = walk.top.pieces[-1] if walk.top.pieces else None
+    scanned = compiled(r"\bTABLE~\(~RESULT_SCAN~\(~(?:LAST_QUERY_ID~\(~\)~)?\)~\)").search(statement.bare)
+    follows = isinstance(last, Sql) and walk.source.text[: walk.start].rstrip("; \t\r\n").endswith(last.text)
+    if scanned and follows and isinstance(last, Sql) and QUERY.match(last.text[:200].upper()):
+        return statement.edited([(*scanned.span(), f"({last.text})")], walk.rules)
+    return statement
 
 
 def _select_assignments(walk: Walk, statement: Source) -> bool:

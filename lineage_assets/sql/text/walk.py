@@ -19,6 +19,9 @@ from lineage_assets.sql.text.tsql_boundaries import statement_end
 RUN_TIME_TEXT = "?"
 """As a statement, it stands for SQL that is known only at run time."""
 
+_SHARE_VARIABLES = ("oracle", "mysql")
+"""A routine can set the variables of its package, or of the session."""
+
 
 class Constant(NamedTuple):
     """An expression whose value the analysis reads: SQL, or a name."""
@@ -53,6 +56,7 @@ class Frame:
     """It is a CASE, which a bare END may close."""
     pieces: list[Piece] = field(default_factory=list)
     closing: list[Piece] = field(default_factory=list)
+    declared: list[str] = field(default_factory=list)
     entry: dict[str, Texts] = field(default_factory=dict)
     outcomes: list[dict[str, Texts]] = field(default_factory=list)
     reads_before: int = 0
@@ -98,6 +102,10 @@ class Walk:
                 if isinstance(piece, Assign | Declare | Hold):
                     for name in [piece.name] if isinstance(piece, Hold) else piece.names:
                         self.values.assign(name, UNKNOWN)
+
+    def declared(self, *names: str) -> None:
+        """These variables belong to the innermost routine."""
+        next((frame for frame in reversed(self.frames) if frame.header), self.top).declared.extend(names)
 
     def lose(self, reason: Reason, reference: str, hint: str) -> None:
         self.emit(Lost(Problem(reason, reference, hint)))
@@ -154,7 +162,8 @@ class Walk:
         frame = self.frames.pop()
         if frame.header:
             self.values.variables = frame.entry
-            self.top.pieces.append(frame.header._replace(pieces=(*frame.pieces, *frame.closing)))
+            own = tuple(frame.declared) if self.family in _SHARE_VARIABLES else None
+            self.top.pieces.append(frame.header._replace(pieces=(*frame.pieces, *frame.closing), own=own))
             return
         self._hand_over(frame, self.top)
         if frame.optional:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lineage_assets.model.names import Defaults
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql import nodes
 from lineage_assets.sql.binding import Step
@@ -98,7 +97,12 @@ def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | Non
 
 def remote(binder: Binder, node: nodes.Remote, outer: Scope | None) -> Relation:
     server = binder.session.catalog.server(node.server)
-    dialect, defaults = server or (binder.dialect.remote_dialect or binder.dialect.name, Defaults())
+    if server is None:
+        hint = (
+            "No connection is mapped to this server, so its query is not read. Name it in database_aliases."
+        )
+        return unknown_rows(Problem(Reason.UNKNOWN_TABLE, node.server, hint))
+    dialect, defaults = server
     parsed = outline(node.text, dialect, "sqlglot")
     runs = [statement for statement in parsed.statements if isinstance(statement, Run)]
     if parsed.problems or not runs:

@@ -111,7 +111,11 @@ def follow(binder: Binder, routine: Routine, arguments: Sequence[Given]) -> Outc
         try:
             return _run_body(binder.elsewhere(routine.place), definition, arguments)
         finally:
+            inner = session.variables
             session.variables, session.cursors, session.procedures, session.returned = outer
+            if definition.own is not None:
+                for name in inner.keys() - {*definition.own, *definition.parameters}:
+                    set_variable(session, name, inner[name])
 
 
 def _enter_crawled(session: Session, routine: Routine) -> None:
@@ -169,6 +173,8 @@ def call(binder: Binder, node: st.Call) -> None:
     for position, value in outputs.items():
         if variable := node.arguments[position].variable:
             set_variable(session, variable, value)
+    if node.receiver:
+        set_variable(session, node.receiver, result or scalar(NOTHING, Trace()))
     if node.into and result:
         target = Target(binder, Range(Table(node.into)), None)
         trace = Trace(result.trace)
