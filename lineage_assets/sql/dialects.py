@@ -38,8 +38,6 @@ class Dialect:
     caseless_columns: bool = True
     paths_in_quotes: bool = False
     """One pair of quotes may hold a dotted path, and a table may have a wildcard or a decorator."""
-    remote_dialect: str | None = None
-    """Of a pass-through query to a server that the catalog does not know, when not this one."""
     link_mark: str | None = None
     """What joins a table to its database link."""
     metadata_suffixes: tuple[str, ...] = ()
@@ -63,6 +61,8 @@ class Dialect:
     using_keys_first: bool = True
     value_tables: bool = False
     """An unnested element is named by the alias itself, and `FROM t, t.array` unnests."""
+    paths_may_be_tables: bool = False
+    """`t.x` after a range `t` may still be a table in a schema `t`."""
     whole_rows: bool = False
     """A table's alias is a value: its row."""
     unnest_spreads_rows: bool = False
@@ -80,6 +80,8 @@ class Dialect:
     writable_ctes: bool = False
     """A write may go through a CTE or name its target by an alias in FROM, and OUTPUT may fill a table."""
     intersect_first: bool = True
+    at_is_operator: bool = False
+    """`@x` is the absolute value of x, not a variable."""
     numbered_columns: bool = False
     """`$1` is a column, not a parameter."""
     flattens: bool = False
@@ -93,6 +95,11 @@ class Dialect:
     unpivots_values_first: bool = False
     names_through_casts: bool = False
     names_after_functions: bool = False
+    names_by_text: bool = False
+    """How a column with no alias is named: as what is cast, as its function, or as the whole call."""
+    row_field: str = ""
+    """The name of a field of ROW(...)."""
+    subscripts_rows: bool = False
     unnamed_column: str = "_col{index}"
     values_column: str = "column{number}"
 
@@ -188,6 +195,8 @@ _POSTGRES = Dialect(
     whole_rows=True,
     unnest_spreads_rows=True,
     short_inserts=True,
+    at_is_operator=True,
+    row_field="f{number}",
     names_through_casts=True,
     names_after_functions=True,
     unnamed_column="?column?",
@@ -198,7 +207,6 @@ _DIALECTS = (
         "bigquery",
         caseless=(True, False, False),
         paths_in_quotes=True,
-        remote_dialect="generic",
         metadata_suffixes=("__tables__", "__tables_summary__", "__partitions_summary__"),
         temp_schemas=_words("_session"),
         pseudo_columns=_words(
@@ -248,6 +256,7 @@ _DIALECTS = (
         aliases="lateral",
         value_tables=True,
         whole_rows=False,
+        paths_may_be_tables=True,
     ),
     Dialect(
         "mssql",
@@ -281,6 +290,7 @@ _DIALECTS = (
         leftmost_column_wins=True,
         using_keys_first=False,
         create_appends_query=True,
+        names_by_text=True,
         values_column="c{number}",
     ),
     _POSTGRES,
@@ -301,6 +311,7 @@ _DIALECTS = (
         pivot_names="bare",
         names_through_casts=True,
         overwrites_partitions=True,
+        names_by_text=True,
         values_column="col{number}",
     ),
     Dialect(
@@ -315,6 +326,7 @@ _DIALECTS = (
         pseudo_columns=_words(f"{_NILADIC} $path $bucket $file_size $file_modified_time $partition")
         - {"user"},
         unnest_spreads_rows=True,
+        subscripts_rows=True,
     ),
     Dialect(
         "mysql",
@@ -326,6 +338,7 @@ _DIALECTS = (
         pseudo_columns=_words(f"{_NILADIC} utc_date utc_time utc_timestamp _rowid") - {"user"},
         updates_any_table=True,
         create_appends_query=True,
+        names_by_text=True,
         values_column="column_{index}",
     ),
     Dialect(
@@ -334,6 +347,7 @@ _DIALECTS = (
         levels=2,
         folds="upper",
         caseless_columns=False,
+        fallback_schemas=("PUBLIC",),  # where public synonyms are crawled
         link_mark="@",
         system_schemas=_words("sys system"),
         system_prefixes=(

@@ -179,6 +179,8 @@ class Range(Node):
     on: Clause | None = None
     using: list[str] = []
     natural: bool = False
+    transparent: bool = False
+    """The aliases inside its query stay visible, as from one pipe operator to the next."""
 
 
 class Table(Node):
@@ -207,7 +209,8 @@ class Select(Node):
     ranges: list[Range] = []
     clauses: list[Clause] = []
     distinct: bool = False
-    gives: Literal["columns", "struct", "value"] = "columns"
+    gives: Literal["columns", "struct", "value", "scalar"] = "columns"
+    """Each row is one value: a struct of the items, the item with its fields, or the item as a column too."""
     aliases: list[Item] = []
     """Named expressions that are not output columns."""
 

@@ -84,7 +84,11 @@ def _append(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr:
 
 
 def _row(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr:
-    return nodes.MakeRow([items.member(reader, tree) for tree in trees])
+    fields = [items.member(reader, tree) for tree in trees]
+    for number, field in enumerate(fields, 1):
+        if reader.dialect.row_field and isinstance(field, nodes.Item):
+            field.name = reader.dialect.row_field.format(number=number)
+    return nodes.MakeRow(fields)
 
 
 def _zip(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr:
@@ -256,7 +260,8 @@ def _anonymous(reader: Reader, tree: exp.Expr, qualifier: nodes.Name = ()) -> no
 def qualified(reader: Reader, left: exp.Expr, call: exp.Expr) -> nodes.Expr:
     """`a.b.f(x)`: a function in a schema, or a method of the value `a.b`."""
     is_name = all(isinstance(part, exp.Dot | exp.Column | exp.Identifier) for part in left.walk())
-    if is_name and call.name.lower() not in reader.dialect.methods:
+    is_column = is_name and len(path := reader.path(left)) > 1 and path[0].lower() in reader.ranges
+    if is_name and not is_column and call.name.lower() not in reader.dialect.methods:
         if isinstance(call, exp.Anonymous):
             return _anonymous(reader, call, reader.path(left)) or CONSTANT
         return reader.value(call)

@@ -21,7 +21,11 @@ _MOVES_DATA = re.compile(
     r"|(?:CREATE|ALTER)\b[^'(]{0,80}?\b(?:TABLE|VIEW)\b.*\b(?:SELECT|CLONE|COPY(?! GRANTS))\b",
     re.I | re.S,
 )
-_GENERATED = (exp.AutoIncrementColumnConstraint, exp.ComputedColumnConstraint)
+_GENERATED = (
+    exp.AutoIncrementColumnConstraint,
+    exp.GeneratedAsIdentityColumnConstraint,
+    exp.ComputedColumnConstraint,
+)
 
 
 def read(reader: Reader, tree: exp.Expr) -> list[st.Statement]:
@@ -141,7 +145,8 @@ def _fill(reader: Reader, node: nodes.Create, tree: exp.Create, properties: dict
     elif source is not None:
         node.query = reader.query(source)
         node.by_name = reader.dialect.create_appends_query and tree.text("kind").upper() == "TABLE"
-        if with_data and with_data.args.get("no") and exp.MaterializedProperty not in properties:
+        is_empty = exp.EmptyProperty in properties or (with_data and with_data.args.get("no"))
+        if is_empty and exp.MaterializedProperty not in properties:
             node.like, node.query = [node.query], None
     elif dictionary := _dictionary_source(reader, tree):
         columns: list[nodes.SelectItem] = [nodes.Item(name, nodes.Ref((name,))) for name in node.columns]
@@ -155,16 +160,10 @@ def _dictionary_source(reader: Reader, tree: exp.Create) -> nodes.Query | None:
         if source.name.upper() == "SOURCE" and source.text("kind").upper() == "CLICKHOUSE":
             settings = {one.name.lower(): one.text("value") for one in source.args.get("settings") or ()}
             if "query" in settings:
-                return _embedded(reader, settings["query"])
+                return reader.embedded_query(settings["query"])
             if "table" in settings:
                 return reader.table(tuple(settings[key] for key in ("db", "table") if key in settings))
     return None
-
-
-def _embedded(reader: Reader, text: str) -> nodes.Query | None:
-    trees, _ = parse(text, reader.dialect.sqlglot)
-    reader.spans = None
-    return reader.query(trees[-1]) if trees else None
 
 
 def _function(reader: Reader, tree: exp.Create) -> st.Function:
@@ -182,8 +181,8 @@ def _function(reader: Reader, tree: exp.Create) -> st.Function:
     elif isinstance(body, exp.Heredoc | exp.RawString) or (
         body and body.is_string and not reader.dialect.paths_in_quotes
     ):
-        trees, _ = parse(body.name, reader.dialect.sqlglot)
-        body, reader.spans = trees[-1] if trees else None, None
+        trees, reader.spans = parse(body.name, reader.dialect.sqlglot)
+        body = trees[-1] if trees else None
     value = reader.value(body) if body else None
     type_text = returns.sql() if returns and nested else ""
     return st.Function(name, parameters, value, type_text, columns, list(reader.uses.tables))

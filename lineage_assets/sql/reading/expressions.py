@@ -109,6 +109,8 @@ def _bracket(reader: Reader, tree: exp.Bracket) -> nodes.Expr:
     for index in tree.expressions:
         if index.is_string:
             base = nodes.Member(base, index.name, certain=False)
+        elif index.is_int and reader.dialect.subscripts_rows and not tree.args.get("offset"):
+            base = nodes.Choose(Rank.TRANSFORMATION, [nodes.Member(base, max(min(int(index.sql()), 999), 0))])
         elif isinstance(index, exp.Slice):
             base = nodes.Choose(Rank.TRANSFORMATION, [base], reader.values([index]))
         else:
@@ -133,6 +135,8 @@ def _json_path(reader: Reader, tree: exp.Expr) -> nodes.Expr | None:
 
 def _parameter(reader: Reader, tree: exp.Parameter | exp.Placeholder) -> nodes.Expr:
     if not tree.name.isdigit():
+        if reader.dialect.at_is_operator and isinstance(tree, exp.Parameter):
+            return nodes.Ref((reader.word(tree.this),))
         return nodes.Variable(f"@{tree.name}" if isinstance(tree, exp.Parameter) else tree.name)
     if reader.dialect.numbered_columns and isinstance(tree, exp.Parameter):
         return nodes.Position(int(tree.name) - 1)
@@ -289,6 +293,7 @@ _HANDLERS: dict[type, Handler] = {
     exp.DynamicIdentifier: _dynamic,
     exp.Star: lambda reader, tree: nodes.MakeRow([items.star(reader, tree)]),
     exp.Columns: lambda reader, tree: nodes.MakeRow([items.star(reader, tree)]),
+    exp.XMLElement: lambda reader, tree: flat(reader, tree.expressions, Rank.TRANSFORMATION),
     exp.Kwarg: _named_argument,
     exp.PropertyEQ: _named_argument,
     **dict.fromkeys((exp.Paren, exp.IgnoreNulls, exp.RespectNulls, exp.SafeFunc, exp.Ordered), _inner),

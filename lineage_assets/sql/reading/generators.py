@@ -51,7 +51,7 @@ def _scalar(name: str) -> Rule:
 
     def rule(reader: Reader, call: Call) -> nodes.Query:
         column = call.columns[0] if call.columns else name or call.alias or _written_name(reader, call.tree)
-        return nodes.Select([Item(column, _whole(reader, call.arguments))], gives="value")
+        return nodes.Select([Item(column, _whole(reader, call.arguments))], gives="scalar")
 
     return rule
 
@@ -101,9 +101,7 @@ def _collection(reader: Reader, call: Call) -> nodes.Query | None:
         return rows(reader, inner.expression, reader.path(inner.this), call.alias, call.columns)
     if isinstance(inner, exp.Anonymous | exp.XMLTable | exp.JSONTable):
         return rows(reader, inner, (), call.alias, call.columns)
-    array = reader.value(inner)
-    element = nodes.Element(array)
-    return nodes.Select([nodes.Star(element)], aliases=[Item("COLUMN_VALUE", element)])
+    return nodes.Select([nodes.Star(nodes.Element(reader.value(inner)))])
 
 
 def _stack(reader: Reader, call: Call) -> nodes.Query | None:
@@ -203,9 +201,22 @@ def _with_model(reader: Reader, call: Call) -> nodes.Query:
     ]
     hint = "The columns that this function adds are not known."
     added = nodes.Opaque(
-        [], Problem(Reason.UNSUPPORTED, _written_name(reader, call.tree) or call.tree.key, hint)
+        [], Problem(Reason.UNKNOWN_SCHEMA, _written_name(reader, call.tree) or call.tree.key, hint)
     )
     return nodes.Select([nodes.Star()], [nodes.Range(added), *ranges])
+
+
+def _crosstab(reader: Reader, call: Call) -> nodes.Query | None:
+    """The query gives a row's name, perhaps extra columns, a category and a value."""
+    if not isinstance(call.arguments[0], exp.Literal | exp.RawString | exp.Heredoc):
+        return None
+    query = reader.embedded_query(call.arguments[0].name)
+    inner = query.body if isinstance(query, nodes.With) else query
+    kept = max(len(inner.items) - 2, 1) if isinstance(inner, nodes.Select) else 1
+    category = nodes.Compute(Rank.CONDITIONAL, [nodes.Position(kept)])
+    cell = nodes.Compute(Rank.TRANSFORMATION, [category, nodes.Position(kept + 1)])
+    items = [Item(name, nodes.Position(at) if at < kept else cell) for at, name in enumerate(call.columns)]
+    return nodes.Select([*items], [nodes.Range(query)])
 
 
 def _unknown_text(reader: Reader, call: Call) -> nodes.Query:
@@ -251,6 +262,7 @@ _RULES: dict[str, Rule] = {
     **_names(_named_table, "changetable loop"),
     **_names(_on_cluster, "remote remotesecure cluster clusterallreplicas"),
     "merge": _merge,
+    "crosstab": _crosstab,
     **_names(_remote, "externalquery openquery dblink"),
     **_names(_unknown_text, "resultscan"),
 }

@@ -61,6 +61,8 @@ def implied_name(reader: Reader, tree: exp.Expr) -> str:
     if isinstance(tree, exp.JSONExtract) and tree.args.get("variant_extract") and dialect.names_through_casts:
         last = tree.expression.expressions[-1] if isinstance(tree.expression, exp.JSONPath) else None
         return last.name if isinstance(last, exp.JSONPathKey) else ""
+    if dialect.names_by_text:
+        return _call_text(reader, tree)
     return _function_name(reader, tree) if dialect.names_after_functions else ""
 
 
@@ -76,9 +78,20 @@ def _function_name(reader: Reader, tree: exp.Expr) -> str:
         return reader.word(tree)
     if not isinstance(tree, exp.Func) or isinstance(tree, exp.Binary):
         return ""
+    if isinstance(tree, exp.GroupConcat):
+        return "string_agg"
     return (
         reader.spelling(tree) or (tree.name if isinstance(tree, exp.Anonymous) else tree.sql_name()).lower()
     )
+
+
+def _call_text(reader: Reader, tree: exp.Expr) -> str:
+    """`sum(a)`. Longer expressions may hold data, which has no place in a name."""
+    arguments = list(tree.iter_expressions())
+    name = reader.spelling(tree)
+    if not name or not all(isinstance(argument, exp.Column) for argument in arguments):
+        return ""
+    return f"{name}({', '.join(argument.name for argument in arguments)})"
 
 
 def star(reader: Reader, tree: exp.Expr) -> nodes.Star:

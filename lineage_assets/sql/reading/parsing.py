@@ -15,6 +15,7 @@ from sqlglot.tokens import Token
 from sqlglot.tokens import TokenType as T
 
 from lineage_assets.model.problems import Problem, Reason
+from lineage_assets.sql.reading.pipes import without_pipes
 from lineage_assets.sql.text.limits import MAX_NESTING
 
 MAX_TEXT = 500
@@ -65,7 +66,7 @@ class Spans:
     """The select item, assignment or clause around each position."""
 
     def __init__(self, text: str, tokens: list[Token]) -> None:
-        self._text = text
+        self.text = text
         self._level = _Level([0, len(text)], is_query=True, owns_span=True)
         self._outer: list[_Level] = []
         self._starts = [0]
@@ -108,7 +109,7 @@ class Spans:
         level = self._level
         if level.owns_span:
             level.span[1] = token.start
-        level.span, level.owns_span = [start, len(self._text)], True
+        level.span, level.owns_span = [start, len(self.text)], True
         self._starts.append(token.start)
         self._spans.append(level.span)
 
@@ -136,7 +137,7 @@ class Spans:
         start, end = self._spans[bisect_right(self._starts, position) - 1]
         if position < alias_at < end:
             end = alias_at
-        text = " ".join(self._text[start : min(end, start + 4 * MAX_TEXT)].split())
+        text = " ".join(self.text[start : min(end, start + 4 * MAX_TEXT)].split())
         if leading := _LEADING.match(text):
             text = text[leading.end() :]
         if len(text) > MAX_TEXT:
@@ -155,6 +156,9 @@ def parse(text: str, dialect: str) -> tuple[list[exp.Expr], Spans]:
     quiet = _parsing.set(True)
     try:
         tokens = grammar.tokenize(text)
+        if "|>" in text and any(token.token_type is T.PIPE_GT for token in tokens):
+            text = without_pipes(text, tokens)
+            tokens = grammar.tokenize(text)
         spans = Spans(text, tokens)
         return [tree for tree in grammar.parser().parse(tokens, text) if tree], spans
     except ParseError as error:

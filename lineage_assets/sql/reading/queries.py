@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from lineage_assets.sql.reading.reader import Reader
 
 
+_COUNTS = ("expression", "count")
+
+
 @dataclass(slots=True)
 class Block:
     """What the expressions of one SELECT share."""
@@ -30,12 +33,13 @@ class Block:
     aggregates: int = 0
 
 
-def read(reader: Reader, tree: exp.Expr) -> nodes.Query:
+def read(reader: Reader, tree: exp.Expr, keep_ranges: bool = False) -> nodes.Query:
     outer = reader.block, len(reader.ranges), reader.anchor
     reader.block = Block(named=reader.block.named)
     query = _with(reader, tree) if tree.args.get("with_") else _body(reader, tree)
     reader.block, visible, reader.anchor = outer
-    del reader.ranges[visible:]
+    if not keep_ranges:
+        del reader.ranges[visible:]
     return query
 
 
@@ -154,6 +158,9 @@ def _clauses(reader: Reader, tree: exp.Expr, plain: list[nodes.SelectItem]) -> I
         yield from _keys(reader, Role.GROUP, _listed(on))
     if (limit := args.get("limit")) and limit.expressions:
         yield from _keys(reader, Role.GROUP, limit.expressions)
+    counts = [args[key].args.get(part) for key in ("limit", "offset") if args.get(key) for part in _COUNTS]
+    if any(counts):
+        yield from reader.clause(Role.FILTER, [count for count in counts if count and count.find(exp.Query)])
     for key in ("order", "sort", "cluster"):
         if order := args.get(key):
             yield from _keys(reader, Role.SORT, order.expressions)

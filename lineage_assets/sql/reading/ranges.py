@@ -13,6 +13,7 @@ from lineage_assets.sql import nodes
 from lineage_assets.sql.nodes import Range
 from lineage_assets.sql.reading import generators, pivots
 from lineage_assets.sql.reading.parsing import Unreadable
+from lineage_assets.sql.reading.pipes import STAGE
 
 if TYPE_CHECKING:
     from lineage_assets.sql.reading.reader import Reader
@@ -124,7 +125,9 @@ def _parenthesized(reader: Reader, tree: exp.Subquery, alias: str, columns: list
     inner = tree.this
     is_query = isinstance(inner, exp.Select | exp.SetOperation | exp.DML)
     if is_query or (isinstance(inner, exp.Values) and not inner.alias):
-        return Range(reader.query(inner), alias, columns, lateral=isinstance(inner, exp.Values))
+        is_stage = alias.lower() == STAGE
+        query = reader.query(inner, keep_ranges=is_stage)
+        return Range(query, alias, columns, lateral=isinstance(inner, exp.Values), transparent=is_stage)
     found = read(reader, inner)
     if len(found) > 1:
         return Range(nodes.Nested(found), alias, columns, lateral=True)
@@ -209,6 +212,8 @@ def _unnest(reader: Reader, tree: exp.Unnest, alias: str, columns: list[str], of
     position = reader.word(offset) if isinstance(offset, exp.Expr) else "ordinality" if offset else None
     if reader.dialect.value_tables and not (alias and columns):
         alias = alias or (columns[0] if columns else "")
+        if len(arrays) == 1 and isinstance(arrays[0], nodes.Ref) and reader.dialect.paths_may_be_tables:
+            reader.embedded.append(arrays[0].parts[-1])
         return Range(nodes.Unnest(arrays, "value", alias, position=position), alias, lateral=True)
     width = len(columns) - (offset is True and bool(columns))
     if reader.dialect.whole_rows and not columns and len(arrays) == 1:

@@ -12,7 +12,7 @@ from lineage_assets.sql import nodes
 from lineage_assets.sql.dialects import Dialect
 from lineage_assets.sql.nodes import Name
 from lineage_assets.sql.reading import expressions, items, queries
-from lineage_assets.sql.reading.parsing import Spans
+from lineage_assets.sql.reading.parsing import Spans, parse
 
 
 @dataclass(slots=True)
@@ -28,10 +28,10 @@ class Uses:
 
 
 class Reader:
-    def __init__(self, dialect: Dialect, text: str, spans: Spans | None) -> None:
+    def __init__(self, dialect: Dialect, spans: Spans, keep_text: bool) -> None:
         self.dialect = dialect
-        self.text = text
         self.spans = spans
+        self.keep_text = keep_text
         self.uses = Uses()
         self.writes: list[Name] = []
         self.routines: set[str] = set()
@@ -42,15 +42,23 @@ class Reader:
         self.recursing: dict[int, tuple[str, int]] = {}
         """By the id of its set operation, the key and number of a CTE that may refer to itself."""
         self.embedded: list[str] = []
-        """The texts of pass-through queries."""
+        """Texts in which any word may name a table, such as pass-through queries."""
         self.ranges: list[str] = []
         """The lower-cased aliases in scope."""
         self.block = queries.Block()
         self.anchor = -1
         """Where the first column of the current expression stands in the text."""
 
-    def query(self, tree: exp.Expr) -> nodes.Query:
-        return queries.read(self, tree)
+    def query(self, tree: exp.Expr, *, keep_ranges: bool = False) -> nodes.Query:
+        return queries.read(self, tree, keep_ranges)
+
+    def embedded_query(self, text: str) -> nodes.Query:
+        """A query in a string, for the same system."""
+        outer = self.spans
+        trees, self.spans = parse(text, self.dialect.sqlglot)
+        query = self.query(trees[-1]) if trees else nodes.Opaque()
+        self.spans = outer
+        return query
 
     def item(self, tree: exp.Expr) -> nodes.SelectItem:
         return items.select_item(self, tree)
@@ -83,13 +91,13 @@ class Reader:
         return [] if values[0] is nodes.CONSTANT else [nodes.Clause(role, values, text)]
 
     def _text(self, alias: exp.Expr | None = None) -> str:
-        if self.spans is None or self.anchor < 0:
+        if not self.keep_text or self.anchor < 0:
             return ""
         return self.spans.around(self.anchor, alias.meta_get("start", -1) if alias else -1)
 
     def word(self, tree: exp.Expr | str | None) -> str:
         """A name, folded."""
-        if tree is None or isinstance(tree, str):
+        if not isinstance(tree, exp.Expr):
             return self.dialect.fold(tree or "")
         if type(tree) is exp.Identifier:
             return self.dialect.fold(tree.args["this"], tree.args.get("quoted") or False)
@@ -135,7 +143,7 @@ class Reader:
     def spelling(self, call: exp.Expr) -> str:
         """A function's name as written, in lower case, where the parser has kept its place."""
         start = call.meta_get("start")
-        return "" if start is None else self.text[start : call.meta_get("end") + 1].lower()
+        return "" if start is None else self.spans.text[start : call.meta_get("end") + 1].lower()
 
     def relation(self, name: Name) -> nodes.Query:
         """A CTE in scope, or else a table."""

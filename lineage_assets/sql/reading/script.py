@@ -107,7 +107,7 @@ class ScriptReader:
         trees, spans = parse(text, self.dialect.sqlglot)
         found = []
         for tree in trees:
-            reader = Reader(self.dialect, text, spans if self.keep_text else None)
+            reader = Reader(self.dialect, spans, self.keep_text)
             found += definitions.read(reader, tree)
             self._mention((*reader.uses.tables, *reader.writes))
             self.routine_names |= reader.routines

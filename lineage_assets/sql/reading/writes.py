@@ -60,7 +60,7 @@ def _returning(reader: Reader, tree: exp.Expr) -> list[nodes.SelectItem]:
 def _with_output(reader: Reader, tree: exp.Expr, write: nodes.Query) -> nodes.Query:
     """OUTPUT ... INTO inserts the returned rows."""
     into = tree.args["returning"].args.get("into") if tree.args.get("returning") else None
-    if into is None or not reader.dialect.writable_ctes:
+    if not into or not reader.dialect.writable_ctes:
         return write
     found, columns = target(
         reader, into if isinstance(into, exp.Table | exp.Schema) else exp.Table(this=into)
@@ -92,12 +92,15 @@ def _insert(reader: Reader, tree: exp.Expr, query: nodes.Query | None = None) ->
         else []
     )
     whole = not partition and not args.get("where") and not reader.dialect.overwrites_partitions
+    left_out = [reader.word(key.this) for key in keys if isinstance(key, exp.EQ)]
+    if isinstance(this, exp.Schema) and (star := this.find(exp.Star)):
+        columns, left_out = [], reader.words(star.args.get("except_"))
     node = nodes.Insert(
         found,
         query,
         columns,
         bool(args.get("by_name")),
-        [reader.word(key.this) for key in keys if isinstance(key, exp.EQ)],
+        left_out,
         [reader.word(key) for key in keys if not isinstance(key, exp.EQ)],
         bool(args.get("overwrite")) and whole,
         _upsert(reader, args.get("conflict"), source),
@@ -260,12 +263,12 @@ def _when(reader: Reader, tree: exp.Expr) -> nodes.When:
     elif isinstance(action, exp.Update):
         when.assignments = _assignments(reader, action.expressions)
     elif isinstance(action, exp.Insert):
-        when.columns = reader.words(listed.expressions if isinstance(listed, exp.Tuple) else ())
-        values = action.expression
+        columns, values = listed.expressions if isinstance(listed, exp.Tuple) else [], action.expression
+        if len(columns) == 1 and isinstance(columns[0], exp.Anonymous):  # VALUES, taken for a function
+            columns, values = [], exp.Tuple(expressions=columns[0].expressions)
+        when.columns = reader.words(columns)
         if not values:
-            when.row = (
-                [nodes.Star()] if listed and listed.name.upper() == "ROW" else []
-            )
+            when.row = [nodes.Star()] if listed and listed.name.upper() == "ROW" else []
         else:
             when.row = [reader.item(cell) for cell in _cells(values)]
     return when

@@ -54,6 +54,9 @@ class Binder:
     def query(self, node: nodes.Query, outer: Scope | None) -> Relation:
         return _QUERIES[type(node)](self, node, outer)
 
+    def project(self, node: nodes.Select, scope: Scope) -> Relation:
+        return selects.project(self, node, scope)
+
     def value(self, node: nodes.Expr, scope: Scope, text: str = "") -> Value:
         return EVALUATORS[type(node)](self, node, scope, text)
 

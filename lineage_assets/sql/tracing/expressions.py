@@ -65,7 +65,7 @@ def _member(binder: Binder, node: nodes.Member, scope: Scope, text: str) -> Valu
     base = binder.value(node.base, scope, text)
     if isinstance(node.key, int):
         row = base.row()
-        return _nth(row, node.key) if row else base
+        return _nth(row, node.key) if row else base.element()
     return base.field(node.key) or (unknown_column((node.key,)) if node.certain else base)
 
 

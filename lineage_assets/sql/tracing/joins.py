@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from lineage_assets.model.flow import Role
 from lineage_assets.sql import nodes
 from lineage_assets.sql.tracing.relations import Influence, Relation, renamed
@@ -25,7 +27,15 @@ def open_scope(binder: Binder, ranges: Sequence[nodes.Range], scope: Scope) -> S
 
 
 def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
-    if isinstance(node.query, nodes.Nested) and not node.alias:
+    if binder.dialect.paths_may_be_tables:
+        node = _table_or_path(binder, node, scope)
+    if node.transparent and isinstance(node.query, nodes.Select):
+        inner = open_scope(binder, node.query.ranges, Scope(binder.dialect, scope.parent))
+        relation = binder.project(node.query, inner)
+        for entry in inner.entries:
+            if entry.alias != node.alias:
+                scope.add(entry._replace(hidden=True, keys=()))
+    elif isinstance(node.query, nodes.Nested) and not node.alias:
         inner = open_scope(binder, node.query.ranges, Scope(binder.dialect, scope))
         for entry in inner.entries:
             scope.add(entry._replace(hidden=True, keys=()))
@@ -40,6 +50,23 @@ def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
     if node.join == "semi":
         scope.entries[-1] = entry._replace(hidden=True)
     return entry
+
+
+def _table_or_path(binder: Binder, node: nodes.Range, scope: Scope) -> nodes.Range:
+    """`FROM sales.sales JOIN sales.lines` looks like the unnesting of a column `lines`."""
+    path = node.query.arrays[0] if isinstance(node.query, nodes.Unnest) else None
+    if not isinstance(path, nodes.Ref) or len(path.parts) not in (2, 3):
+        return node
+    entry = scope.entry(path.parts[:1])
+    if entry is None or entry.relation.value or entry.relation.row.get(path.parts[1]):
+        return node
+    if (
+        entry.relation.row.rests
+        and not (node.on or node.using)
+        and not binder.tables.locate(path.parts).crawled
+    ):
+        return node
+    return replace(node, query=nodes.Table(path.parts), alias=node.alias or path.parts[-1])
 
 
 def nested(binder: Binder, node: nodes.Nested, outer: Scope | None) -> Relation:

@@ -54,9 +54,13 @@ def short_lived(statements: Sequence[st.Statement], place: Place) -> set[int]:
     return found
 
 
-def _newborn(binder: Binder, name: nodes.Name, maker: object) -> Located:
+def _newborn(binder: Binder, name: nodes.Name, maker: nodes.Create | st.Rename) -> Located:
     table = binder.tables.locate(name, creating=True)
-    if id(maker) in binder.session.short_lived and not table.crawled:
+    session = binder.session
+    lasts = table.crawled and (
+        not session.catalog_is_older or (isinstance(maker, nodes.Create) and maker.if_absent)
+    )
+    if id(maker) in session.short_lived and not lasts:
         return table._replace(held=True)
     return table
 

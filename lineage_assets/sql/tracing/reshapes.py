@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from lineage_assets.model.flow import Role
+from lineage_assets.model.problems import Reason
 from lineage_assets.sql import nodes
 from lineage_assets.sql.nodes import Rank
 from lineage_assets.sql.tracing.joins import open_scope
@@ -81,8 +82,9 @@ def opaque(binder: Binder, node: nodes.Opaque, outer: Scope | None) -> Relation:
     scope = Scope(binder.dialect, outer)
     values = [binder.value(argument, scope) for argument in node.arguments]
     if node.problem:
-        scope.trace.problems.append(node.problem)
         values = [gap(*node.problem)]
+        if node.problem.reason is not Reason.UNKNOWN_SCHEMA:  # tables may be missing too
+            scope.trace.problems.append(node.problem)
     return Relation(Row([rest_of(compute(Rank.TRANSFORMATION, values))]), scope.trace)
 
 

@@ -89,7 +89,8 @@ class Scope:
         values = [row.get(name) or NOTHING for row in rows]
         if self.dialect.leftmost_column_wins or all(v.sources == values[0].sources for v in values[1:]):
             return values[0] if values else None
-        return gap(Reason.AMBIGUOUS_COLUMN, name, "Several tables have this column. Qualify it.")
+        alias = self.aliases.get(self.dialect.alias_key(name))
+        return alias or gap(Reason.AMBIGUOUS_COLUMN, name, "Several tables have this column. Qualify it.")
 
     def suppliers(self, name: str) -> list[Value]:
         """The open relations, which may have any column."""
@@ -206,6 +207,7 @@ class Resolver(NamedTuple):
             or (whole and scope.dialect.value_tables and _range_value(whole, head))
             or scope.known(head)
             or self._alias(head, scope)
+            or (whole and whole.relation.value)
             or (whole and not whole.relation.row.rests and not scope.suppliers(head) and whole.value)
         )
         return descend(found, parts[1:], parts) if found else None

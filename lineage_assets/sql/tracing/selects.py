@@ -40,6 +40,8 @@ def project(binder: Binder, node: nodes.Select, scope: Scope) -> Relation:
         _apply_clauses(binder, node.clauses, scope, row, outputs)
     if node.distinct:
         scope.trace.influences.append(Influence(Role.GROUP, row, "DISTINCT", implied=True))
+    if node.gives == "scalar":
+        return Relation(row, scope.trace, row.fields[0].value)
     if node.gives == "value" and row.fields:
         value = row.fields[0].value
         return Relation(

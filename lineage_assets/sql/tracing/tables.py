@@ -77,8 +77,8 @@ class Tables:
     def layout(self, table: Located) -> Layout:
         if layout := self.session.layouts.get(table.key):
             return layout
-        hidden = frozenset(column.name.lower() for column in table.columns if column.hidden)
-        return Layout(tuple(column.name for column in table.columns), bool(table.columns), hidden)
+        skipped = frozenset(c.name.lower() for c in table.columns if c.hidden or c.generated)
+        return Layout(tuple(column.name for column in table.columns), bool(table.columns), skipped)
 
     def read_name(self, name: Name) -> Relation:
         if len(name) == 1 and name[0].lower() in self.session.cursors:
@@ -126,8 +126,9 @@ class Tables:
             columns = [crawled.get(column.lower()) or Column(column) for column in layout.names]
             complete = layout.complete
         shown, hidden = [], []
-        for column, kind, is_hidden in columns:
-            (hidden if is_hidden else shown).append(Field(column, Stored(Origin(name, column), kind)))
+        for column in columns:
+            field = Field(column.name, Stored(Origin(name, column.name), column.type))
+            (hidden if column.hidden else shown).append(field)
         if not complete:
             shown.append(rest_of(UnknownRow(name)))
         trace = Trace()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -21,6 +22,7 @@ from lineage_assets.sql.tracing.values import NOTHING, Field, Row, Stored, field
 if TYPE_CHECKING:
     from lineage_assets.sql.tracing.binder import Binder
 
+_GENERATED = re.compile(r"\b(?:identity|rowversion|materialized|alias)\b", re.I)
 _ROW_VERSIONS = ("inserted", "deleted", "old", "new")
 
 
@@ -75,12 +77,20 @@ class Target:
                 trace.problems.append(Problem(Reason.UNKNOWN_SCHEMA, str(self.table.name), hint))
             return named(self.binder, row.fields) if self.table.held else [f for f in row.fields if f.name]
         if not columns:
-            columns = self.layout.names
-            if len(row.fields) != len(columns):
-                columns = [name for name in columns if name.lower() not in self.layout.generated]
-            if self.binder.dialect.short_inserts and not row.rests and 1 < len(row.fields) < len(columns):
-                columns = columns[: len(row.fields)]
+            columns = self._positions(row)
         return positional(self.table, columns, row, trace)
+
+    def _positions(self, row: Row) -> Sequence[str]:
+        names, width = self.layout.names, len(row.fields)
+        if width == len(names):
+            return names
+        is_record = width == 1 and row.fields[0].value.row()
+        if self.binder.dialect.short_inserts and not row.rests and not is_record:
+            return names[:width]
+        typed = {column.name.lower() for column in self.table.columns if _GENERATED.search(column.type)}
+        return [
+            name for name in names if name.lower() not in self.layout.generated and name.lower() not in typed
+        ]
 
     def finish(self, trace: Trace, *, replaces: bool = False) -> None:
         for table, fields in self.changes.values():

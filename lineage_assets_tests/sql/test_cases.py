@@ -1,0 +1,79 @@
+"""Labelled SQL. A new construct or a fixed fault adds a case to cases/, not a test function.
+
+A file is a list of cases. An item with `defaults` gives keys to the cases after it. Names in a case may
+leave out its default database and schema, and a list of sources may be one string. Without `tables`, they
+are those of `columns`. `problems` lists the reasons, and is empty unless given.
+"""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from lineage_assets import analyze
+from lineage_assets.sql.dialects import get_dialect
+from lineage_assets.sql.outline import Outline, outline
+from lineage_assets.sql.text.masking import mask
+
+
+def load():
+    for path in sorted((Path(__file__).parent / "cases").rglob("*.yaml")):
+        defaults = {}
+        for item in yaml.load(path.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+            if "defaults" in item:
+                defaults |= item["defaults"]
+            else:
+                case = defaults | item | {"catalog": defaults.get("catalog", {}) | item.get("catalog", {})}
+                yield pytest.param(case, id=f"{path.stem}-{case['id']}")
+
+
+CASES = list(load())
+
+
+def full(case, name, extra=0):
+    place = [case[key] for key in ("database", "schema") if case.get(key)]
+    missing = get_dialect(case["dialect"]).levels + extra - len(name.split("."))
+    return ".".join([*place[: max(missing, 0)], name])
+
+
+def edges(case, mapping, extra=0, source_extra=None):
+    fold = str if case.get("case_sensitive") else str.lower
+    return {
+        (fold(full(case, target, extra)), fold(full(case, source, source_extra or extra)))
+        for target, sources in mapping.items()
+        for source in (sources.split() if isinstance(sources, str) else sources)
+    }
+
+
+def tables_of(columns):
+    pairs = {(target.rpartition(".")[0], source.rpartition(".")[0]) for target, source in columns}
+    return {(target, source) for target, source in pairs if target != source}
+
+
+def columns_of(columns):
+    return dict.fromkeys(columns.split(), "INT") if isinstance(columns, str) else columns
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_lineage_is_as_labelled(case):
+    catalog = {full(case, name): columns_of(columns) for name, columns in case["catalog"].items()}
+    found = analyze(case["sql"], case["dialect"], catalog, case.get("database"), case.get("schema")).to_dict()
+
+    assert sorted({problem["reason"] for problem in found["problems"]}) == sorted(case.get("problems", []))
+    columns = edges(case, case.get("columns", {}), 1)
+    if "columns" in case:
+        assert edges(case, found["columns"], 1) == columns
+    tables = edges(case, case["tables"]) if "tables" in case else tables_of(columns)
+    assert edges(case, found["tables"]) == tables
+    if "indirect" in case:
+        assert edges(case, found["indirect"], 0, 1) == edges(case, case["indirect"], 0, 1)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_an_outline_survives_masking_and_storing(case):
+    sql, dialect = case["sql"], case["dialect"]
+    original = outline(sql, dialect, keep_text=False)
+
+    assert Outline.decode(original.encode()) == original
+    if not original.problems and "remote" not in case["id"]:
+        assert outline(mask(sql, dialect), dialect, keep_text=False) == original
