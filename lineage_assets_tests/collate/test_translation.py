@@ -13,34 +13,110 @@ from lineage_assets_tests.collate.files import POSTGRES, workflow
 LOGIN = {"hostPort": "127.0.0.1:9", "username": "u"}
 AWS = {"awsRegion": "eu-west-1", "awsAccessKeyId": "id", "awsSecretAccessKey": "key"}
 CONNECTIONS = [
-    ("postgres", POSTGRES | {"sslMode": "require", "ingestAllDatabases": True},
-     {"host": "127.0.0.1", "port": 5433, "password": "pg-s3cr3t", "ssl_mode": "require", "all_databases": True}),
-    ("redshift", LOGIN | {"hostPort": "dw.1.eu-west-1.redshift.example.com:5439", "database": "d", "authType": {"awsConfig": AWS}},
-     {"cluster_identifier": "dw", "region": "eu-west-1", "secret_access_key": "key"}),
-    ("mssql", LOGIN | {"password": "0123", "database": "d", "encrypt": True},
-     {"password": "0123", "database": "d", "encrypt": True, "all_databases": False}),
-    ("mysql", LOGIN | {"authType": {"password": "p"}, "databaseSchema": "s", "useSlowLogs": True},
-     {"password": "p", "databases": ("s",), "history": "slow_log"}),
-    ("clickhouse", LOGIN | {"password": "p", "https": True, "databaseName": "label"}, {"secure": True, "databases": ()}),
-    ("oracle", LOGIN | {"oracleConnectionType": {"oracleServiceName": "PDB"}, "useDBATable": False},
-     {"service_name": "PDB", "dba_views": False}),
-    ("oracle", {"username": "u", "oracleConnectionType": {"oracleTNSConnection": "(DESCRIPTION=x)"}},
-     {"dsn": "(DESCRIPTION=x)", "host": None}),
-    ("bigquery", {"credentials": {"gcpConfig": {"projectId": ["a", "b"], "privateKey": "k", "clientEmail": "e"}}},
-     {"projects": ("a", "b"), "private_key": "k", "client_email": "e", "endpoint": None}),
-    ("bigquery", {"billingProjectId": "pay", "credentials": {"gcpConfig": {"type": "gcp_adc", "projectId": "a"},
-      "gcpImpersonateServiceAccount": {"impersonateServiceAccount": "sa"}}},
-     {"projects": ("a",), "billing_project": "pay", "impersonate": "sa", "credentials_path": None}),
-    ("snowflake", {"account": "a", "username": "u", "warehouse": "w", "privateKey": "k", "password": "", "database": "D"},
-     {"account": "a", "private_key": "k", "password": None, "databases": ("D",)}),
-    ("databricks", {"hostPort": "127.0.0.1:443", "httpPath": "/sql/1.0/warehouses/w1", "authType": {"token": "t"}, "catalog": "c"},
-     {"token": "t", "warehouse_id": "w1", "catalogs": ("c",), "default_database": "c"}),
-    ("databricks", {"hostPort": "127.0.0.1", "httpPath": "sql/protocolv1/o/1/c", "authType": {"azureClientId": "i",
-      "azureClientSecret": "s", "azureTenantId": "t"}},
-     {"warehouse_id": None, "client_id": "i", "client_secret": "s", "azure_tenant_id": "t"}),
-    ("athena", {"awsConfig": AWS | {"assumeRoleArn": "arn"}, "workgroup": "w", "s3StagingDir": "s3://x"},
-     {"region": "eu-west-1", "role_arn": "arn", "workgroups": ("w",), "database_aliases": {"default": "awsdatacatalog"}}),
-]  # fmt: skip
+    (
+        "postgres",
+        POSTGRES | {"sslMode": "require", "ingestAllDatabases": True},
+        {
+            "host": "127.0.0.1",
+            "port": 5433,
+            "password": "pg-s3cr3t",
+            "ssl_mode": "require",
+            "all_databases": True,
+        },
+    ),
+    (
+        "redshift",
+        LOGIN
+        | {
+            "hostPort": "dw.1.eu-west-1.redshift.example.com:5439",
+            "database": "d",
+            "authType": {"awsConfig": AWS},
+        },
+        {"cluster_identifier": "dw", "region": "eu-west-1", "secret_access_key": "key"},
+    ),
+    (
+        "mssql",
+        LOGIN | {"password": "0123", "database": "d", "encrypt": True},
+        {"password": "0123", "database": "d", "encrypt": True, "all_databases": False},
+    ),
+    (
+        "mysql",
+        LOGIN | {"authType": {"password": "p"}, "databaseSchema": "s", "useSlowLogs": True},
+        {"password": "p", "databases": ("s",), "history": "slow_log"},
+    ),
+    (
+        "clickhouse",
+        LOGIN | {"password": "p", "https": True, "databaseName": "label"},
+        {"secure": True, "databases": ()},
+    ),
+    (
+        "oracle",
+        LOGIN | {"oracleConnectionType": {"oracleServiceName": "PDB"}, "useDBATable": False},
+        {"service_name": "PDB", "dba_views": False},
+    ),
+    (
+        "oracle",
+        {"username": "u", "oracleConnectionType": {"oracleTNSConnection": "(DESCRIPTION=x)"}},
+        {"dsn": "(DESCRIPTION=x)", "host": None},
+    ),
+    (
+        "bigquery",
+        {"credentials": {"gcpConfig": {"projectId": ["a", "b"], "privateKey": "k", "clientEmail": "e"}}},
+        {"projects": ("a", "b"), "private_key": "k", "client_email": "e", "endpoint": None},
+    ),
+    (
+        "bigquery",
+        {
+            "billingProjectId": "pay",
+            "credentials": {
+                "gcpConfig": {"type": "gcp_adc", "projectId": "a"},
+                "gcpImpersonateServiceAccount": {"impersonateServiceAccount": "sa"},
+            },
+        },
+        {"projects": ("a",), "billing_project": "pay", "impersonate": "sa", "credentials_path": None},
+    ),
+    (
+        "snowflake",
+        {
+            "account": "a",
+            "username": "u",
+            "warehouse": "w",
+            "privateKey": "k",
+            "password": "",
+            "database": "D",
+        },
+        {"account": "a", "private_key": "k", "password": None, "databases": ("D",)},
+    ),
+    (
+        "databricks",
+        {
+            "hostPort": "127.0.0.1:443",
+            "httpPath": "/sql/1.0/warehouses/w1",
+            "authType": {"token": "t"},
+            "catalog": "c",
+        },
+        {"token": "t", "warehouse_id": "w1", "catalogs": ("c",), "default_database": "c"},
+    ),
+    (
+        "databricks",
+        {
+            "hostPort": "127.0.0.1",
+            "httpPath": "sql/protocolv1/o/1/c",
+            "authType": {"azureClientId": "i", "azureClientSecret": "s", "azureTenantId": "t"},
+        },
+        {"warehouse_id": None, "client_id": "i", "client_secret": "s", "azure_tenant_id": "t"},
+    ),
+    (
+        "athena",
+        {"awsConfig": AWS | {"assumeRoleArn": "arn"}, "workgroup": "w", "s3StagingDir": "s3://x"},
+        {
+            "region": "eu-west-1",
+            "role_arn": "arn",
+            "workgroups": ("w",),
+            "database_aliases": {"default": "awsdatacatalog"},
+        },
+    ),
+]
 
 
 @pytest.fixture

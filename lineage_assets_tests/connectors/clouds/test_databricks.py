@@ -149,6 +149,12 @@ def test_sql_functions_come_as_whole_statements(api):
     )
 
 
+def test_a_table_that_can_only_be_browsed_is_kept_with_a_warning(api):
+    api.table("shop.sales.pay", browse_only=True)
+    crawl = crawled(api.options)
+    assert list(by_name(crawl)) == ["pay"] and "Grant SELECT" in crawl.problems[0].hint
+
+
 def test_a_refused_schema_is_a_warning(api):
     api.catalog("hr", "pay")
     api.table("shop.sales.orders", "id")

@@ -42,7 +42,8 @@ def test_two_bigquery_projects_as_two_connections_share_a_column_edge(estate, bi
     emulator.run(
         "finance-p", revenue, destination="finance-p.mart.revenue", write_disposition="WRITE_TRUNCATE"
     )
-    script = "CREATE TEMP TABLE t AS SELECT net FROM mart.revenue; CREATE TABLE mart.total AS SELECT SUM(net) AS n FROM t"
+    script = "CREATE TEMP TABLE t AS SELECT net FROM mart.revenue;"
+    script += "CREATE TABLE mart.total AS SELECT SUM(net) AS n FROM t"
     emulator.run("finance-p", script, "SELECT n FROM mart.total")
     emulator.client("finance-p").copy_table("finance-p.mart.total", "finance-p.mart.backup").result()
     for name in ("sales", "finance"):

@@ -112,6 +112,8 @@ class Crawler:
             mirrors=Remote(remote._replace(schema=name.schema, table=name.table)) if remote else None,
             location=entry.get("storage_location") if kind in ("external", "foreign") else None,
         )
+        if entry.get("browse_only") and not table.columns:
+            self._builder.warn(str(name), f"BROWSE does not show its columns. {_VIEW_GRANT}")
         if kind in ("view", "materialized_view") and not is_shared and remote is None:
             self._builder.add_view(table, _VIEW_GRANT)
         else:
