@@ -1,7 +1,5 @@
 """CREATE TABLE and CREATE VIEW, cut down to the parts that bear on lineage."""
 
-import re
-
 from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.rules import compiled
@@ -14,7 +12,9 @@ _HEAD = compiled(
 _QUERY = (
     r"(?:\bAS\b~(?=[\s(]*+(?:SELECT|WITH|FROM|VALUES)\b)|(?=\bSELECT\b|\(~SELECT\b|\bWITH\s+\w++\s+AS~\())"
 )
-_COPY = r"\b(?:CLONE(?:\s+(?:AS|OF))?|REPLICA\s+OF|COPY(?!\s+(?:GRANTS|TAGS))|(?P<shape>LIKE|AS(?!\s+(?:CLONE|REPLICA)))) (?P<of><name>)"
+_COPY = (
+    r"\b(?:CLONE(?:\s+(?:AS|OF))?|COPY(?!\s+(?:GRANTS|TAGS))|(?P<shape>LIKE|AS(?!\s+CLONE))) (?P<of><name>)"
+)
 _ENDING = compiled(
     r"(?:\bWITH\s+(?:(?:CASCADED\s+|LOCAL\s+)?CHECK\s+OPTION|READ\s+ONLY|NO\s+SCHEMA\s+BINDING|DATA)"
     r"(?:\s+CONSTRAINT\s+<part>)?|\bCOMMENT~<string>|\bDISTRIBUTED\s+(?:BY~\([^()]*+\)|\w++))~\Z"
@@ -55,8 +55,6 @@ def plain_create(source: Source, rules: Lexicon) -> str | None:
         if "RECURSIVE" in head["modifiers"]:
             own = name.rpartition(".")[2]
             body = f"WITH RECURSIVE {own} {columns} AS ({body}) SELECT * FROM {own}"
-        if is_view:
-            body = re.sub(r"(?i)\bWITH\s+NO\s+DATA\s*\Z", "", body)
         return f"{start} {'' if target else columns} AS {body}"
     if copy := source.find(compiled(_COPY).pattern, at):
         other = source.group(copy, "of")

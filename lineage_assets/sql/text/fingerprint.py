@@ -61,7 +61,9 @@ def fingerprints(texts: pl.Series, dialect: str) -> pl.Series:
 
 def _draft(texts: pl.Series, patterns: _Patterns) -> pl.Series:
     for pattern, replacement in patterns.cuts:
-        texts = texts.str.replace_all(pattern, replacement)
+        is_anchored = r"\A" in pattern  # so a test is far cheaper than the copy that a replacement makes
+        if not is_anchored or texts.str.contains(pattern).any():
+            texts = texts.str.replace_all(pattern, replacement)
     return texts
 
 

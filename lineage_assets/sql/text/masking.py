@@ -11,8 +11,8 @@ from lineage_assets.sql.text.source import PART, Source, scan, words
 from lineage_assets.sql.text.walk import Constant
 
 _LITERAL = re.compile(
-    r"""['\d](?:(?<=')~*+'|(?<=\d)(?<![\w$#@]\d)(?<![\w")\]]\.\d)"""
-    r"(?:(?<=0)X[0-9A-F]++|(?<=0)B[01]++|(?:_?\d)*+(?:\.\d*+)?+(?:E[-+]?\d++)?+)"
+    r"""['0-9](?<![\w$#@][0-9])(?:(?<=')~*+'|(?<=\d)(?<![\w")\]]\.\d)"""
+    r"(?:(?<=0)X[0-9A-F]++|(?<=0)B[01]++|(?:_?\d)*+(?:\.(?!\.)\d*+)?+(?:E[-+]?\d++)?+)"
     r"(?=(?:[LSYDFM]|BD)?(?![\w$#])))"
 )
 _DASHED_PART = re.compile(r'(?<=\w-)\d[\w-]{0,62}+(?:\.(?!\d+\b)[\w"]|:)')
@@ -30,7 +30,6 @@ _DATE = re.compile(r"\d{4}-\d\d?-\d\d?(?P<time>[ T]\d\d?:\d\d.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::[\d.]+)?")
 _BINARY = re.compile(r"[xXbB](?=')")
 _GAP = re.compile(r"  ++")
-_ANY_REMOTE = lexicon("athena")
 
 
 def mask(text: str, dialect: str) -> str:
@@ -85,7 +84,7 @@ class _Masker:
         if use is Use.STRUCTURE:
             return literal
         if use is not Use.DATA:
-            rules = self._rules if use is Use.QUERY else _ANY_REMOTE
+            rules = self._rules if use is Use.QUERY else _remote_rules(value, self._rules)
             return self._embedded(value, rules, literal)
         if self._holes:
             return HOLE
@@ -129,6 +128,13 @@ class _Masker:
             for group in range(1, _UNQUOTED_SECRET.groups + 1)
             if found[group]
         ]
+
+
+def _remote_rules(sql: str, local: Lexicon) -> Lexicon:
+    """The other server's dialect is not known here, so its marks decide."""
+    if "`" in sql or "\\'" in sql:
+        return lexicon("mysql")
+    return local if local.family == "mssql" else lexicon("postgres")
 
 
 def _stand_in(value: str, before: str) -> str:

@@ -91,6 +91,8 @@ _REPAIRS = Rewrites(
         r"\bTABLE\s+(?!PROPERTIES\b)(?:ONLY\s+)?(<name>)",
         r"\1 SELECT * FROM \2",
     ),
+    Rewrite("postgres", "DATA", r"\A(CREATE\s+MATERIALIZED\s.*)\bWITH\s+NO\s+DATA~\Z", r"\1"),
+    Rewrite("bigquery", "REPLICA", r"\bAS\s+REPLICA\s+OF\b", "AS SELECT * FROM"),
     Rewrite("mysql", "REPLACE", r"\AREPLACE\b", "INSERT"),
     Rewrite(
         "mysql",

@@ -73,7 +73,9 @@ def _may_read_strings(bare: str) -> bool:
 
 
 def _tracks_values(bare: str) -> bool:
-    return any(word in bare for word in _READS_STRINGS) or _TABLE_OF_STRING.search(bare) is not None
+    return "'" in bare and (
+        any(map(bare.__contains__, _READS_STRINGS)) or _TABLE_OF_STRING.search(bare) is not None
+    )
 
 
 def _guarded(walk: Walk, text: str | Source) -> None:

@@ -83,6 +83,10 @@ def _aggregate_filter(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(clause.start(), clause.end(), " + ("), (closing, closing, ")")]
 
 
+def _without_dollar_quotes(source: Source, found: re.Match[str]) -> list[Edit]:
+    return [(*found.span(), "'?'")] if source.text[found.start()] == "$" else []
+
+
 def _without_inline_functions(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(*found.span(), " " if source.bare.startswith("SELECT", found.end()) else "WITH ")]
 
@@ -212,6 +216,7 @@ _SIMPLER = Rewrites(
     Rewrite("clickhouse", "APPLY", r"\bAPPLY\s+(\w++)(?!~(?:\(|->))", r"APPLY(\1)"),
     Rewrite("clickhouse", "STRICT", r"\b(EXCEPT|REPLACE)\s+STRICT\b", r"\1"),
     Rewrite("databricks", "WITH", r"\bWITH~\((?=~(?:<string>|<name>)~=)", through_bracket()),
+    Rewrite("databricks", "'", "<string>", _without_dollar_quotes),
     Rewrite("databricks", "WATERMARK", r"\bWATERMARK\s[^;]{1,200}?\bDELAY\s+OF\s+INTERVAL~\S++\s+\w++"),
     Rewrite(
         "databricks athena",

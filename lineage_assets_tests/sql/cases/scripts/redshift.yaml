@@ -1,0 +1,50 @@
+- defaults:
+    dialect: redshift
+    database: d
+    schema: s
+    catalog:
+      src: id a b
+      other: id c
+      dst: id x y
+      log: v
+      log_next: v
+
+- id: loop-over-cursor-nonatomic
+  sql: |
+    CREATE OR REPLACE PROCEDURE p(n OUT int) NONATOMIC AS $$
+    DECLARE rec RECORD; q varchar(max) := 'SELECT id, a FROM src';
+    BEGIN
+      FOR rec IN EXECUTE q LOOP INSERT INTO dst (id, x) VALUES (rec.id, rec.a); END LOOP;
+      SELECT INTO n MAX(c) FROM other;
+      WHILE n > 0 LOOP INSERT INTO log VALUES (n); n := n - 1; END LOOP;
+    EXCEPTION WHEN OTHERS THEN RAISE INFO 'MARKER';
+    END; $$ LANGUAGE plpgsql;
+  columns: {dst.id: src.id, dst.x: src.a, log.v: other.c}
+
+- id: merge-remove-duplicates
+  sql: |
+    MERGE INTO dst USING src ON dst.id = src.id REMOVE DUPLICATES
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: src.b}
+
+- id: select-into-temp-then-unload
+  sql: |
+    SELECT a INTO TEMP t FROM src; INSERT INTO log (SELECT a FROM t);
+    UNLOAD ('select * from log where v = ''MARKER''') TO 's3://b/k' CREDENTIALS 'aws_secret_access_key=MARKER';
+  columns: {log.v: src.a}
+
+- id: temp-table-with-encodings
+  sql: |
+    CREATE TEMP TABLE t (k int ENCODE az64 DISTKEY SORTKEY, n varchar(9) ENCODE zstd) DISTSTYLE KEY;
+    INSERT INTO t SELECT id, a FROM src; BEGIN TRANSACTION; INSERT INTO dst (id, x) SELECT * FROM t; END TRANSACTION;
+  columns: {dst.id: src.id, dst.x: src.a}
+
+- id: append-from-a-work-table
+  sql: |
+    CREATE TABLE stage (LIKE log); INSERT INTO stage SELECT a FROM src; ALTER TABLE log APPEND FROM stage FILLTARGET; DROP TABLE stage;
+  columns: {log.v: src.a}
+
+- id: refcursor-and-hash-temp
+  sql: |
+    CREATE PROCEDURE p(rs INOUT refcursor) LANGUAGE plpgsql AS $$ BEGIN
+     CREATE TABLE #t AS SELECT a FROM src; EXECUTE 'INSERT INTO log ' || 'SELECT a FROM #t'; OPEN rs FOR SELECT * FROM log; END $$;
+  columns: {log.v: src.a}

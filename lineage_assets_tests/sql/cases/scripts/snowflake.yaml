@@ -1,0 +1,136 @@
+- defaults:
+    dialect: snowflake
+    database: D
+    schema: S
+    catalog:
+      SRC: ID A B
+      OTHER: ID C
+      DST: ID X Y
+      LOG: V
+      LOG_NEXT: V
+
+- id: cursor-resultset-and-let
+  sql: |
+    DECLARE cur CURSOR FOR SELECT id, a FROM src; rs RESULTSET DEFAULT (SELECT c FROM other);
+    BEGIN
+      FOR r IN cur DO LET n NUMBER := r.a; INSERT INTO dst (x) VALUES (:n); END FOR;
+      LET second CURSOR FOR rs;
+      FOR o IN second DO LET m := o.c; INSERT INTO log SELECT :m; END FOR;
+      RETURN TABLE(rs);
+    END;
+  columns: {dst.x: src.a, log.v: other.c}
+
+- id: execute-immediate-block
+  sql: |
+    EXECUTE IMMEDIATE $$
+    DECLARE t VARCHAR DEFAULT 'src'; q VARCHAR; res RESULTSET;
+    BEGIN
+      q := 'INSERT INTO log SELECT a FROM ' || :t || ' WHERE b = \'MARKER\'';
+      res := (EXECUTE IMMEDIATE :q);
+      INSERT INTO dst (x) SELECT b FROM IDENTIFIER(:t);
+      WHILE (FALSE) DO BREAK; END WHILE;
+    END;
+    $$
+  columns: {log.v: src.a, dst.x: src.b}
+
+- id: procedure-as-get-ddl-prints-it
+  sql: |
+    CREATE OR REPLACE PROCEDURE "P"("N" NUMBER(38,0)) RETURNS TABLE (a NUMBER) LANGUAGE SQL COMMENT='MARKER' EXECUTE AS CALLER AS 'BEGIN
+      SELECT MAX(a), MAX(b) INTO :p, :q FROM src WHERE b <> ''MARKER'';
+      UPDATE dst SET x = :p, y = :q + :n;
+    END';
+  columns: {dst.x: src.a, dst.y: src.b}
+
+- id: unquoted-body-and-task-block
+  sql: |
+    CREATE PROCEDURE p() RETURNS INT LANGUAGE SQL AS DECLARE n INT; BEGIN INSERT INTO log SELECT a FROM src; RETURN SQLROWCOUNT; END;
+    CREATE TASK t AFTER u WHEN SYSTEM$STREAM_HAS_DATA('x') AS BEGIN CALL p(); INSERT INTO dst (x) SELECT c FROM other; END;
+  columns: {log.v: src.a, dst.x: other.c}
+
+- id: identifier-of-a-parameter
+  sql: |
+    CREATE PROCEDURE p(t VARCHAR) RETURNS INT AS $$ BEGIN INSERT INTO dst (x) SELECT o.c FROM other o JOIN IDENTIFIER(:t) i ON i.id = o.id; END $$
+  columns: {dst.x: other.c}
+  problems: [dynamic_sql]
+
+- id: javascript-procedure
+  sql: |
+    CREATE PROCEDURE p() RETURNS STRING LANGUAGE JAVASCRIPT AS $$ snowflake.execute({sqlText: "select 'MARKER'"}); $$
+  columns: {}
+  problems: [unsupported]
+
+- id: session-variables
+  sql: |
+    SET (t, n) = ('src', 5); SET top = (SELECT MAX(c) FROM other);
+    INSERT INTO dst (x, y) SELECT a, $top FROM TABLE($t);
+  columns: {dst.x: src.a, dst.y: other.c}
+
+- id: build-swap-drop
+  sql: |
+    CREATE TRANSIENT TABLE dst_next CLUSTER BY LINEAR(id) AS SELECT id, a AS x, b AS y FROM src;
+    ALTER TABLE IF EXISTS dst_next SWAP WITH dst; DROP TABLE dst_next;
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: src.b}
+
+- id: sql-functions
+  sql: |
+    CREATE FUNCTION rows_of(n INT) RETURNS TABLE (k INT, amount INT) AS 'SELECT id, a FROM src';
+    CREATE FUNCTION rate() RETURNS INT AS $$ (SELECT MAX(c) FROM other) * 2 $$;
+    INSERT INTO dst SELECT k, amount, rate() FROM TABLE(rows_of(1));
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: other.c}
+
+- id: anonymous-procedure
+  sql: |
+    WITH p AS PROCEDURE (n INT) RETURNS INT LANGUAGE SQL AS $$ BEGIN INSERT INTO log SELECT a FROM src; END $$ CALL p(1);
+  columns: {log.v: src.a}
+
+- id: open-fetch-and-exceptions
+  sql: |
+    CREATE OR REPLACE PROCEDURE p() RETURNS VARCHAR NOT NULL LANGUAGE SQL AS $$
+    DECLARE
+      c1 CURSOR FOR SELECT a, b FROM src WHERE id > ?;
+      p INT; q INT; oops EXCEPTION (-20002, 'MARKER');
+    BEGIN
+      BEGIN TRANSACTION;
+      OPEN c1 USING (5); FETCH c1 INTO p, q; CLOSE c1;
+      FOR i IN 1 TO 3 DO INSERT INTO dst VALUES (:i, :p, :q); END FOR;
+      LET n := (SELECT MAX(c) FROM other);
+      CASE (n) WHEN 1 THEN INSERT INTO log VALUES (:n); ELSE RAISE oops; END;
+      REPEAT n := n - 1; UNTIL (n = 0) END REPEAT;
+      COMMIT; // it's done
+      RETURN 'MARKER' || n;
+    EXCEPTION WHEN oops OR STATEMENT_ERROR THEN ROLLBACK; RETURN OBJECT_CONSTRUCT('code', SQLCODE);
+    END $$;
+  columns: {dst.x: src.a, dst.y: src.b, log.v: other.c}
+
+- id: result-scan
+  sql: |
+    SELECT a FROM src; INSERT INTO log SELECT a FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()));
+  columns: {log.v: src.a}
+
+- id: use-statements
+  sql: |
+    USE ROLE r; USE WAREHOUSE w; USE DATABASE elsewhere; USE SCHEMA d.s; INSERT INTO log SELECT a FROM src;
+  columns: {log.v: src.a}
+
+- id: task-with-execute-immediate
+  sql: |
+    CREATE TASK t SCHEDULE = '5 minute' AS EXECUTE IMMEDIATE $$ BEGIN INSERT INTO log SELECT a FROM src; END; $$;
+    ALTER TASK t RESUME; EXECUTE TASK t;
+  columns: {log.v: src.a}
+
+- id: value-returned-by-a-call
+  sql: |
+    CREATE PROCEDURE peak() RETURNS INT AS $$ BEGIN RETURN (SELECT MAX(a) FROM src); END $$;
+    DECLARE n INT; m INT; BEGIN CALL peak() INTO :n; m := (CALL peak()); INSERT INTO dst (x, y) VALUES (:n, :m); END;
+  columns: {dst.x: src.a, dst.y: src.a}
+
+- id: identifier-in-ddl
+  sql: |
+    SET t = 'work'; CREATE TABLE IDENTIFIER($t) AS SELECT a AS v FROM src; ALTER TABLE IDENTIFIER($t) RENAME TO fresh;
+  columns: {fresh.v: src.a}
+
+- id: execute-immediate-using
+  sql: |
+    DECLARE n INT DEFAULT (SELECT MAX(a) FROM src); q VARCHAR DEFAULT 'INSERT INTO dst (x, y) VALUES (?, ?)'; m INT := 1;
+    BEGIN EXECUTE IMMEDIATE :q USING (m, n); END;
+  columns: {dst.y: src.a}

@@ -1,0 +1,61 @@
+import pytest
+
+from lineage_assets import analyze
+from lineage_assets.sql.fallback import tables
+
+PARSERS = ["sqlfluff", "sqlparse"]
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@pytest.mark.parametrize(
+    ("dialect", "text", "sources", "targets"),
+    [
+        (
+            "postgres",
+            'WITH c AS (SELECT EXTRACT(day FROM d) FROM s) INSERT INTO x."T" SELECT * FROM c, u JOIN f(1) g ON true',
+            ("s", "u"),
+            ('x."T"',),
+        ),
+        ("postgres", "CREATE VIEW v AS SELECT a IS DISTINCT FROM b, 'FROM x' FROM s", ("s",), ("v",)),
+        (
+            "postgres",
+            "MERGE INTO t USING s ON t.a = s.a WHEN MATCHED THEN UPDATE SET b = s.b",
+            ("s",),
+            ("t",),
+        ),
+        ("postgres", "SELECT a FROM s", ("s",), ()),
+        ("mssql", "UPDATE d SET x = 1 FROM dbo.t d JOIN [a b] s ON 1 = 1", ("dbo.t", "[a b]"), ("dbo.t",)),
+        ("bigquery", "INSERT INTO d.t SELECT x FROM `p-1.d.s` s, s.items x", ("`p-1.d.s`",), ("d.t",)),
+        ("bigquery", "INSERT INTO d.t SELECT a FROM d.s, d.u AS d", ("d.s", "d.u"), ("d.t",)),
+    ],
+)
+def test_tables_are_found_as_written(parser, dialect, text, sources, targets):
+    assert tables(text, dialect, parser) == (sources, targets)
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "take the rows from s into t",
+        "WITH w AS (INSERT INTO a SELECT * FROM b RETURNING *) INSERT INTO c SELECT * FROM d",
+    ],
+)
+def test_nothing_is_guessed(parser, text):
+    assert tables(text, "postgres", parser) is None
+
+
+def test_a_name_that_a_log_may_have_cut_is_left_out():
+    assert tables("INSERT INTO t SELECT * FROM s JOIN (SELECT a FROM ord", "postgres", "sqlparse") == (
+        ("s",),
+        ("t",),
+    )
+
+
+def test_auto_gives_the_tables_of_what_sqlglot_cannot_read_and_says_so():
+    text = "INSERT INTO t SELECT a FROM s MODEL PARTITION BY (a) DIMENSION BY (b) MEASURES (c) RULES (c[1] = c[2])"
+
+    found = analyze(text, "oracle", schema="D").to_dict()
+
+    assert found["tables"] == {"D.T": ["D.S"]}
+    assert [problem["reason"] for problem in found["problems"]] == ["parse_error"]
