@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from lineage_assets.model.flow import Flow
 from lineage_assets.model.problems import Problem
 from lineage_assets.sql.binding import Catalog, Step
+from lineage_assets.sql.collector import collector_paused
 from lineage_assets.sql.tracing.binder import Binder
 from lineage_assets.sql.tracing.lifecycle import fill_destination, short_lived
 from lineage_assets.sql.tracing.routines import introduce
 from lineage_assets.sql.tracing.session import Place, Session
 
 
+@collector_paused()
 def bind(steps: Sequence[Step], catalog: Catalog, *, catalog_is_older: bool = False) -> Flow:
     """The flow of the last step. The earlier ones only fill its session's temp and work tables.
 

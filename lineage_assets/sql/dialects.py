@@ -82,6 +82,7 @@ class Dialect:
     intersect_first: bool = True
     at_is_operator: bool = False
     """`@x` is the absolute value of x, not a variable."""
+    arrow_is_json: bool = False
     numbered_columns: bool = False
     """`$1` is a column, not a parameter."""
     flattens: bool = False
@@ -158,6 +159,8 @@ class Dialect:
             local, _, server = whole.partition(self.link_mark)
             parts = tuple(local.split("."))
         *qualifiers, table = parts
+        if server or len(qualifiers) >= self.levels:
+            defaults = Defaults()  # the session's defaults mean nothing on another server
         schema = qualifiers.pop() if qualifiers else None
         if schema == "":
             schema = self.gap_schema
@@ -195,6 +198,7 @@ _POSTGRES = Dialect(
     whole_rows=True,
     unnest_spreads_rows=True,
     short_inserts=True,
+    arrow_is_json=True,
     at_is_operator=True,
     row_field="f{number}",
     names_through_casts=True,
@@ -337,6 +341,7 @@ _DIALECTS = (
         temps_in_schema=True,
         pseudo_columns=_words(f"{_NILADIC} utc_date utc_time utc_timestamp _rowid") - {"user"},
         updates_any_table=True,
+        arrow_is_json=True,
         create_appends_query=True,
         names_by_text=True,
         values_column="column_{index}",

@@ -8,6 +8,7 @@ import msgspec
 
 from lineage_assets.model.problems import Problem
 from lineage_assets.sql import nodes
+from lineage_assets.sql.collector import collector_paused
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.statements import Drop, Rename, Run, Statement, Swap, Use, flatten
 
@@ -58,7 +59,8 @@ def outline(text: str, dialect: str, parser: str = "auto", *, keep_text: bool = 
     from lineage_assets.sql.reading.script import ScriptReader  # readers of stored outlines need no parser
 
     reader = ScriptReader(get_dialect(dialect), parser, keep_text)
-    statements = reader.read(text)
+    with collector_paused():
+        statements = reader.read(text)
     return Outline(
         reader.dialect.name,
         statements,

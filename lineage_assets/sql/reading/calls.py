@@ -173,6 +173,11 @@ def _finds(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr:
 
 def _other_lambda(reader: Reader, tree: exp.Lambda) -> nodes.Expr:
     """The function's other arguments already count whole, so the parameters add nothing."""
+    if reader.dialect.arrow_is_json:  # sqlglot takes f(document -> 'key') for a lambda
+        document = reader.value(tree.expressions[0])
+        if tree.this.is_string:
+            return choice(_T, [nodes.Member(document, tree.this.name, certain=False)], [])
+        return choice(_T, [], [document, reader.value(tree.this)])
     return _lambda(reader, tree, ())
 
 

@@ -94,6 +94,8 @@ def _dot(reader: Reader, tree: exp.Dot) -> nodes.Expr:
         return nodes.MakeRow([items.star(reader, tree)])
     if isinstance(member, exp.Func):
         return calls.qualified(reader, tree.this, member)
+    if isinstance(member, exp.IgnoreNulls | exp.RespectNulls | exp.Window | exp.Filter | exp.WithinGroup):
+        return read(reader, member)  # around a function whose schema is on the left
     base = read(reader, tree.this)
     if isinstance(member, exp.Literal) and member.is_int:
         return nodes.Member(base, int(member.name) - 1)

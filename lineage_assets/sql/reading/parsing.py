@@ -32,6 +32,7 @@ _CLOSERS = frozenset({T.R_PAREN, T.R_BRACKET, T.R_BRACE})
 _GENERICS = frozenset({T.STRUCT, T.ARRAY, T.MAP})
 _NEEDS_NO_CONDITION = frozenset({T.CROSS, T.NATURAL, T.ARRAY})
 _MARKS = _CLAUSES | _OPENERS | _CLOSERS | {T.COMMA, T.LT, T.GT, T.WHEN}
+_COMMA = T.COMMA
 _TRAILING = re.compile(r"(?: (?:AS|LEFT|RIGHT|FULL|INNER|OUTER|CROSS|NATURAL))+$", re.I)
 _LEADING = re.compile(r"(?:DISTINCT|ALL|AS STRUCT|AS VALUE) ", re.I)
 
@@ -71,16 +72,16 @@ class Spans:
         self._outer: list[_Level] = []
         self._starts = [0]
         self._spans = [self._level.span]
-        for index, token in enumerate(tokens):
-            if (kind := token.token_type) in _MARKS:
-                self._mark(kind, token, tokens[index - 1].token_type, tokens, index)
+        kinds = [token.token_type for token in tokens]
+        for index in [index for index, kind in enumerate(kinds) if kind in _MARKS]:
+            if kinds[index] is not _COMMA:
+                self._mark(kinds[index], tokens[index], kinds[index - 1], tokens, index)
+            elif self._level.splits:
+                self._start(tokens[index], tokens[index].end + 1)
 
     def _mark(self, kind: T, token: Token, previous: T, tokens: list[Token], index: int) -> None:
         level = self._level
-        if kind is T.COMMA:
-            if level.splits:
-                self._start(token, token.end + 1)
-        elif kind in _OPENERS or (kind is T.LT and previous in _GENERICS):
+        if kind in _OPENERS or (kind is T.LT and previous in _GENERICS):
             self._open(kind, token, previous)
         elif kind in _CLOSERS or (kind is T.GT and level.opener is T.LT):
             self._close(token)

@@ -97,10 +97,12 @@ class Reader:
 
     def word(self, tree: exp.Expr | str | None) -> str:
         """A name, folded."""
+        if type(tree) is exp.Identifier:
+            args = tree.args
+            name: str = args["this"]
+            return self.dialect.fold(name, args.get("quoted", False)) if self.dialect.folds else name
         if not isinstance(tree, exp.Expr):
             return self.dialect.fold(tree or "")
-        if type(tree) is exp.Identifier:
-            return self.dialect.fold(tree.args["this"], tree.args.get("quoted") or False)
         if isinstance(tree, exp.Parameter):
             return f"@{tree.name}"
         if isinstance(tree, exp.Literal):
@@ -118,8 +120,8 @@ class Reader:
         if isinstance(tree, exp.Dot):
             return (*self.path(tree.this), *self.path(tree.expression))
         if isinstance(tree, exp.Column):
-            parts = (tree.args.get(key) for key in ("catalog", "db", "table", "this"))
-            return tuple(self.word(part) for part in parts if part)
+            parts = map(tree.args.get, ("catalog", "db", "table", "this"))
+            return tuple(map(self.word, filter(None, parts)))
         if isinstance(tree, exp.Literal):
             return self.dialect.split_name(tree.name)
         return (self.word(tree),)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from lineage_assets.sql import nodes
 from lineage_assets.sql.tracing import functions, selects
 from lineage_assets.sql.tracing.relations import Influence, by_position
-from lineage_assets.sql.tracing.scope import Resolver, Scope, unknown_column
+from lineage_assets.sql.tracing.resolver import Resolver
+from lineage_assets.sql.tracing.scope import Scope, unknown_column
 from lineage_assets.sql.tracing.values import NOTHING, Collection, Row, Stored, Value, choose, compute, retype
 
 if TYPE_CHECKING:
@@ -16,10 +17,7 @@ if TYPE_CHECKING:
 
 
 def _ref(binder: Binder, node: nodes.Ref, scope: Scope, text: str) -> Value:
-    resolver = Resolver(
-        lambda name: binder.variable(name, scope), lambda item: binder.value(item.value, scope, item.text)
-    )
-    value = resolver.resolve(node.parts, scope)
+    value = scope.plainly(node.parts) or Resolver(binder, scope).resolve(node.parts)
     if type(value) is Stored:
         binder.session.named.add(value.origin)
     return value

@@ -98,9 +98,7 @@ def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | Non
 def remote(binder: Binder, node: nodes.Remote, outer: Scope | None) -> Relation:
     server = binder.session.catalog.server(node.server)
     if server is None:
-        hint = (
-            "No connection is mapped to this server, so its query is not read. Name it in database_aliases."
-        )
+        hint = "No connection is mapped to this server, so its query is not read. Name it in remote_servers."
         return unknown_rows(Problem(Reason.UNKNOWN_TABLE, node.server, hint))
     dialect, defaults = server
     parsed = outline(node.text, dialect, "sqlglot")

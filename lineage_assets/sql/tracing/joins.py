@@ -43,7 +43,7 @@ def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
     else:
         relation = renamed(binder.query(node.query, scope if node.lateral else scope.parent), node.columns)
     scope.trace.inputs.append(relation.trace)
-    entry = Entry(node.alias, relation, _qualifiers(binder, node), _keys(node, scope, relation.row))
+    entry = Entry(node.alias, relation, _qualifiers(binder, node), _keys(node, scope, relation))
     scope.add(entry)
     if node.on:
         binder.clause(node.on, scope)
@@ -81,7 +81,8 @@ def _qualifiers(binder: Binder, node: nodes.Range) -> nodes.Name:
     return tuple(part.lower() for part in (name.server, name.database, name.schema) if part)
 
 
-def _keys(node: nodes.Range, scope: Scope, right: Row) -> tuple[Field, ...]:
+def _keys(node: nodes.Range, scope: Scope, relation: Relation) -> tuple[Field, ...]:
+    right = relation.row
     names = node.using
     if node.natural:
         left = Row(scope.star())

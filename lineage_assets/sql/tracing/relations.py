@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lineage_assets.model.flow import Role
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
-from lineage_assets.sql.tracing.values import NOTHING, Field, Rest, Row, Value, choose, gap, rest_of
+from lineage_assets.sql.tracing.values import NOTHING, Field, Origin, Rest, Row, Value, choose, gap, rest_of
 
 
 class Influence(NamedTuple):
@@ -77,15 +77,24 @@ def by_position(row: Row, count: int) -> list[Value]:
     last = len(values) - values[::-1].index(row.rests[-1])
     middle = max(count - first - (len(values) - last), 0)
     unknown = Value({key: text for rest in row.rests for key, text in rest.sources.items()})
-    if len(row.rests) > 1 or row.rests[0].supplier.structured:
+    if len(row.rests) > 1 or _has_gaps(unknown):
         unknown = only_gaps(unknown)
     return [*values[:first], *[unknown] * middle, *values[last:]][:count]
 
 
+def _has_gaps(value: Value) -> bool:
+    return any(isinstance(origin, Problem) for origin, _ in value.sources)
+
+
 def only_gaps(value: Value) -> Value:
-    gaps = {key: text for key, text in value.sources.items() if isinstance(key[0], Problem)}
-    hint = "The order of its fields is not known. Name them."
-    return Value(gaps) if gaps or not value.sources else gap(Reason.UNKNOWN_SCHEMA, "*", hint)
+    """What is left of an unexpanded star where its columns' names or places are needed."""
+    if _has_gaps(value):
+        return Value({key: text for key, text in value.sources.items() if isinstance(key[0], Problem)})
+    origin = next((origin for origin, _ in value.sources if isinstance(origin, Origin)), None)
+    if origin is None:
+        return NOTHING
+    hint = "The fields of a value made from this column are not known, so `*` cannot be expanded. Name them."
+    return gap(Reason.UNKNOWN_SCHEMA, f"{origin.table}.{origin.column}", hint)
 
 
 def renamed(relation: Relation, names: Sequence[str]) -> Relation:

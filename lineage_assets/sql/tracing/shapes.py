@@ -38,6 +38,13 @@ def shape_of(type_text: str) -> Shape:
     return Shape("scalar")
 
 
+@lru_cache(maxsize=4096)
+def members_by_name(type_text: str) -> dict[str, tuple[str, str]]:
+    """A row's (name, type) by lower-cased name."""
+    shape = shape_of(type_text)
+    return {member[0].lower(): member for member in shape.members} if shape.kind == "row" else {}
+
+
 def _arguments(text: str, start: int) -> list[str]:
     found, depth = [], 0
     for mark in _MARK.finditer(text, start):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql.nodes import Rank
-from lineage_assets.sql.tracing.shapes import shape_of
+from lineage_assets.sql.tracing.shapes import members_by_name, shape_of
 
 
 class Origin(NamedTuple):
@@ -145,8 +145,7 @@ class Stored(Value):
         return self._row
 
     def field(self, name: str) -> Value:
-        row = self.row()
-        return (row and row.get(name)) or self._inner(name)
+        return self._inner(*members_by_name(self.type).get(name.lower(), (name, "")))
 
     def element(self) -> Value:
         shape = shape_of(self.type)
