@@ -60,9 +60,8 @@ def serving(store: Path) -> Iterator[str]:
 
 def report(label: str, times: list[float], goal: int) -> bool:
     median = statistics.median(times)
-    print(
-        f"{label:<66}{times[0]:7.0f}{median:8.0f}{max(times):7.0f}{goal:7}{'' if median < goal else '  MISSED'}"
-    )
+    verdict = "" if median < goal else "  MISSED"
+    print(f"{label:<66}{times[0]:7.0f}{median:8.0f}{max(times):7.0f}{goal:7}{verdict}")
     return median < goal
 
 

@@ -17,7 +17,8 @@ from lineage_assets.exports.spreadsheet import impact_csv
 from lineage_assets.graph import edits
 from lineage_assets.graph.cards import connectors
 from lineage_assets.graph.lineage import Lineage
-from lineage_assets.graph.results import Edit, End, Walk
+from lineage_assets.graph.processes import processes
+from lineage_assets.graph.results import Edit, End, Process, Walk
 from lineage_assets.model.errors import UsageError
 
 
@@ -33,6 +34,10 @@ def _status(lineage: Lineage, read_only: bool) -> dict[str, object]:
 
 def _walk(go: Callable[..., Walk], asked: takes.Walk) -> Walk:
     return go(asked.subject, depth=asked.depth, indirect=asked.indirect, limit=asked.limit)
+
+
+def _processes(lineage: Lineage, asked: takes.Processes) -> list[Process]:
+    return list(processes(lineage.snapshot(), [int(digits, 16) for digits in asked.id]).values())
 
 
 def _impact_sheet(lineage: Lineage, asked: takes.Subject) -> Response:
@@ -76,6 +81,7 @@ def api_routes(days: Days, read_only: bool) -> list[Route]:
             takes.Problems,
             lambda graph, q: graph.problems(connection=q.connection, reason=q.reason, limit=q.limit),
         ),
+        question("/processes", takes.Processes, _processes),
         question("/diff", takes.Diff, lambda graph, q: graph.diff(q.since)),
         question("/tags", takes.Tags, lambda graph, q: graph.tags(q.tag)),
         question("/edits", takes.Dated, lambda graph, _: edits.listed(graph)),

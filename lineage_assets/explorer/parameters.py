@@ -90,6 +90,10 @@ class Problems(Dated, frozen=True, kw_only=True):
     limit: Rows = 200
 
 
+class Processes(Dated, frozen=True, kw_only=True):
+    id: Annotated[tuple[Annotated[str, Meta(pattern="^[0-7][0-9a-f]{15}$")], ...], Meta(max_length=100)] = ()
+
+
 class Diff(Dated, frozen=True, kw_only=True):
     since: date | None = None
 

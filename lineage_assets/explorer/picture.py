@@ -27,6 +27,8 @@ class Card(Struct, frozen=True):
     columns: list[Row]
     """All of an open card's, or those on the trace."""
     sensitive: list[str]
+    partial: bool
+    """A statement that writes it could not be read in full, so it may have more sources."""
     upstream: Fan
     downstream: Fan
 
@@ -57,7 +59,7 @@ def compose(lineage: Lineage, view: View) -> Picture:
     points = {(focus.id, focus.column), *(link.near(way) for link in drawn for way in DIRECTIONS)}
     return Picture(
         focus.end,
-        _cards(snapshot, selection, _rows(snapshot, opened, points)),
+        _cards(snapshot, selection, opened, points),
         describe(snapshot, dict.fromkeys(drawn, 1)),
         selection.truncated or len(drawn) < len(selection.links),
     )
@@ -81,33 +83,29 @@ def _budget(snapshot: Snapshot, view: View, direction: Direction, tracing: bool)
     return Budget(asked, view.depth or (MAX_DEPTH if tracing else 1))
 
 
-def _rows(snapshot: Snapshot, opened: set[int], points: set[Point]) -> dict[int, list[Row]]:
-    """Every column of the open tables, and each that an edge touches, whether or not it was crawled."""
+def _cards(snapshot: Snapshot, selection: Selection, opened: set[int], points: set[Point]) -> list[Card]:
     touched = defaultdict(set)
     for table, column in points:
         if column is not None:
             touched[table].add(column)
-    crawled = cards.fields(snapshot, {*opened, *touched})
-    rows = {}
-    for table in {*opened, *touched}:
-        types = {name: kind for name, kind in crawled[table] if table in opened or name in touched[table]}
-        types |= dict.fromkeys(sorted(touched[table] - types.keys()), "")
-        rows[table] = [
-            Row(name, kind, tags.reaching(snapshot, (table, name))) for name, kind in types.items()
-        ]
-    return rows
-
-
-def _cards(snapshot: Snapshot, selection: Selection, rows: dict[int, list[Row]]) -> list[Card]:
     nodes = snapshot.nodes(selection.tables)
-    counts = cards.column_counts(snapshot, selection.tables)
+    fields = cards.fields(snapshot, selection.tables)
+    partial = cards.partly_known(snapshot, selection.tables)
     sensitive = snapshot.once(cards.sensitive_tables)
+
+    def rows(table: int) -> list[Row]:
+        """An edge may name a column that the crawl lacks; it gets a row too."""
+        types = fields[table] | dict.fromkeys(sorted(touched[table] - fields[table].keys()), "")
+        shown = (name for name in types if table in opened or name in touched[table])
+        return [Row(name, types[name], tags.reaching(snapshot, (table, name))) for name in shown]
+
     return [
         Card(
             nodes[table],
-            counts.get(table, 0),
-            rows.get(table, []),
+            len(fields[table]),
+            rows(table),
             sorted(sensitive.get(table, ())),
+            table in partial,
             *(selection.fans.get((table, direction), Fan()) for direction in DIRECTIONS),
         )
         for table in selection.tables

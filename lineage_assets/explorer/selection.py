@@ -1,6 +1,7 @@
 """Chooses what to draw around a table or along a column's trace, and counts what is left out."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -33,10 +34,21 @@ class Budget:
     asked: dict[int, int]
     depth: int
     spent: int = 0
+    granting: bool = False
 
     def page(self, table: int, hops: int) -> int:
         unasked = FIRST_PAGE if hops < self.depth and self.spent < CARDS_UNASKED else 0
-        return self.asked.get(table, unasked)
+        asked = self.asked.get(table, unasked)
+        return asked if self.granting else min(asked, unasked)
+
+
+def _rounds(budgets: dict[Direction, Budget]) -> Iterator[None]:
+    """What was asked for comes in a second round, so that expanding one card never takes another away."""
+    yield
+    if any(count for budget in budgets.values() for count in budget.asked.values()):
+        for budget in budgets.values():
+            budget.granting = True
+        yield
 
 
 @dataclass
@@ -62,27 +74,37 @@ def neighbourhood(
     """A walk keeps its direction. It turns, or starts from a pinned table, only where it was asked to."""
     selection = Selection(dict.fromkeys([focus, *pins][:MAX_CARDS]))
     expanded: set[tuple[int, Direction]] = set()
-    reached = {direction: {focus: 0} for direction in DIRECTIONS}
-    waiting = list(selection.tables)
-    while waiting:
-        known = len(selection.tables)
-        for direction, budget in budgets.items():
-            hops = reached[direction]
-            pages = {table: budget.page(table, hops.get(table, budget.depth)) for table in waiting}
-            if not (wanted := [table for table, page in pages.items() if page]):
-                continue
-            neighbours = cards.first_neighbours(snapshot, wanted, direction, max(pages.values()))
-            for table in wanted:
-                own = hops.get(table, budget.depth)
-                for other in neighbours.get(table, [])[: budget.page(table, own)]:
-                    if other not in selection.tables and selection.admit(other):
-                        hops[other] = own + 1
-                        budget.spent += 1
-                        expanded.add((table, direction))
-        waiting = list(selection.tables)[known:]
+    hops = {way: defaultdict(lambda: MAX_DEPTH, {focus: 0}) for way in DIRECTIONS}
+    for _ in _rounds(budgets):
+        known = 0
+        while waiting := list(selection.tables)[known:]:
+            known = len(selection.tables)
+            for way, budget in budgets.items():
+                expanded |= _spread(snapshot, selection, waiting, way, budget, hops[way])
     selection.links = cards.table_links(snapshot, selection.tables)
     _count_neighbours(snapshot, selection, expanded)
     return selection
+
+
+def _spread(
+    snapshot: Snapshot,
+    selection: Selection,
+    tables: list[int],
+    way: Direction,
+    budget: Budget,
+    hops: dict[int, int],
+) -> set[tuple[int, Direction]]:
+    """Admit a page of each table's neighbours, and return the sides that brought new cards."""
+    pages = {table: page for table in tables if (page := budget.page(table, hops[table]))}
+    neighbours = cards.first_neighbours(snapshot, pages, way, max(pages.values())) if pages else {}
+    expanded = set()
+    for table in pages:
+        for other in neighbours.get(table, [])[: budget.page(table, hops[table])]:
+            if other not in selection.tables and selection.admit(other):
+                hops[other] = hops[table] + 1
+                budget.spent += 1
+                expanded.add((table, way))
+    return expanded
 
 
 def _count_neighbours(snapshot: Snapshot, selection: Selection, expanded: set[tuple[int, Direction]]) -> None:
@@ -95,9 +117,10 @@ def _count_neighbours(snapshot: Snapshot, selection: Selection, expanded: set[tu
 
 def trace(snapshot: Snapshot, start: Point, indirect: bool, budgets: dict[Direction, Budget]) -> Selection:
     selection = Selection({start[0]: None})
-    for direction, budget in budgets.items():
-        _follow(snapshot, selection, start, Route(direction, indirect=indirect), budget)
-    selection.links = list(dict.fromkeys(selection.links))  # a cycle is met in both directions
+    for _ in _rounds(budgets):
+        for direction, budget in budgets.items():
+            _follow(snapshot, selection, start, Route(direction, indirect=indirect), budget)
+    selection.links = list(dict.fromkeys(selection.links))  # each round and direction meets them again
     return selection
 
 

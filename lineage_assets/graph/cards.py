@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
 
 from lineage_assets.graph import tags
 from lineage_assets.graph.results import Direction
@@ -10,11 +9,6 @@ from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Link, sides
 
 _WANTED = "(SELECT unnest($ids::BIGINT[]))"
-
-
-class Field(NamedTuple):
-    name: str
-    type: str
 
 
 def first_neighbours(
@@ -40,19 +34,25 @@ def neighbour_counts(snapshot: Snapshot, ids: Collection[int], direction: Direct
     return dict(snapshot.rows(query, ids=list(ids)))
 
 
-def column_counts(snapshot: Snapshot, ids: Collection[int]) -> dict[int, int]:
-    query = f"SELECT node, count(*) FROM node_columns WHERE node IN {_WANTED} GROUP BY ALL"
-    return dict(snapshot.rows(query, ids=list(ids)))
-
-
-def fields(snapshot: Snapshot, ids: Collection[int]) -> defaultdict[int, list[Field]]:
-    query = (
-        f"SELECT node, name, coalesce(type, '') FROM node_columns WHERE node IN {_WANTED} ORDER BY position"
-    )
-    found = defaultdict(list)
-    for node, name, kind in snapshot.rows(query, ids=list(ids)) if ids else ():
-        found[node].append(Field(name, kind))
+def fields(snapshot: Snapshot, ids: Collection[int]) -> dict[int, dict[str, str]]:
+    """Each table's columns with their types. Without a crawled schema, they are those that its edges name."""
+    found: dict[int, dict[str, str]] = {number: {} for number in ids}
+    crawled = f"SELECT node, name, type FROM node_columns WHERE node IN {_WANTED} ORDER BY position"
+    for node, name, kind in snapshot.rows(crawled, ids=list(ids)):
+        found[node][name] = kind or ""
+    named = f"""SELECT source, source_column FROM column_edges WHERE source IN {_WANTED}
+                UNION SELECT target, target_column FROM column_edges
+                WHERE target IN {_WANTED} AND target_column IS NOT NULL ORDER BY ALL"""
+    if unknown := [number for number, columns in found.items() if not columns]:
+        for node, name in snapshot.rows(named, ids=unknown):
+            found[node][name] = ""
     return found
+
+
+def partly_known(snapshot: Snapshot, ids: Collection[int]) -> set[int]:
+    """The tables that are written by a statement which could not be read in full."""
+    query = f"SELECT DISTINCT target FROM table_edges WHERE partial AND target IN {_WANTED}"
+    return set(snapshot.values(query, ids=list(ids)))
 
 
 def table_links(snapshot: Snapshot, ids: Collection[int]) -> list[Link]:

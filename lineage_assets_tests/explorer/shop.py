@@ -33,7 +33,9 @@ def build_shop(folder):
     shop.connection("crm", {_bare(CUSTOMERS): "id email"}, connector="postgres")
     tables = {ORDERS: "id email amount status", CLEAN: "id email amount", **dict.fromkeys([HUB, *FAN], "id")}
     copies = [f"INSERT INTO {_bare(leaf)} SELECT id FROM {_bare(HUB)}" for leaf in FAN]
-    shop.connection("sales", {_bare(name): columns for name, columns in tables.items()}, log=[_CLEANING, *copies])
+    shop.connection(
+        "sales", {_bare(name): columns for name, columns in tables.items()}, log=[_CLEANING, *copies]
+    )
     later = [_SUMMING, f"INSERT INTO books.mart.`{MARKUP_NAME}` SELECT buyer FROM books.mart.revenue"]
     log = [{"query_text": sql, "start_time": "2026-01-05 03:00:00"} for sql in later]
     shop.connection("finance", {_bare(REVENUE): "buyer total", _bare(MARKUP): "buyer"}, log=log)

@@ -74,6 +74,8 @@ def test_impact_comes_as_csv_with_the_same_rows(client):
 def test_problems_and_tags_are_listed(client):
     [problem] = get(client, "problems", reason="unknown_table")["problems"]
     assert problem["reference"] == "vendor.feed.rates"
+    [process] = get(client, "processes", id=problem["processes"])
+    assert "JOIN vendor.feed.rates" in process["sql"]
     assert (REVENUE, "buyer") in {(tagged["table"], tagged["column"]) for tagged in get(client, "tags")}
 
 

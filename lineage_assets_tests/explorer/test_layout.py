@@ -11,7 +11,7 @@ LAY_OUT = """async ({nodes, links, more}) => {
     const {layOut} = await import("./layout/layout.js");
     const plain = ({boxes, routes, bands}) => ({
         bands,
-        boxes: [...boxes.values()].map(({id, lane, x, y, width, height}) => ({id, lane, x, y, width, height})),
+        boxes: [...boxes.values()].map(({before, after, ...box}) => box),
         paths: routes.map(({path}) => {
             const line = document.createElementNS("http://www.w3.org/2000/svg", "path");
             line.setAttribute("d", path);
@@ -21,7 +21,8 @@ LAY_OUT = """async ({nodes, links, more}) => {
         }),
     });
     const known = new Set(nodes.slice(0, -more).map(({id}) => id));
-    const first = layOut(nodes.slice(0, -more), links.filter((l) => known.has(l.source) && known.has(l.target)));
+    const among = links.filter(({source, target}) => known.has(source) && known.has(target));
+    const first = layOut(nodes.slice(0, -more), among);
     return [first, layOut(nodes, links, {previous: first.boxes, anchor: "3"})].map(plain);
 }"""
 

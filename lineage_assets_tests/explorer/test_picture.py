@@ -56,6 +56,15 @@ def test_a_full_picture_says_so(lineage, monkeypatch, column):
     assert picture.cards[0].downstream.hidden == len(FAN) - 3
 
 
+@pytest.mark.parametrize("column", [None, "id"])
+def test_expanding_one_card_takes_no_other_away(lineage, cards, monkeypatch, column):
+    monkeypatch.setattr(selection, "CARDS_UNASKED", FIRST_PAGE + 1)
+    edits.add(lineage, f"{FAN[0]}.id", f"{CUSTOMERS}.id")
+    before = cards(HUB, column=column, depth=2)
+    assert CUSTOMERS in before
+    assert set(cards(HUB, column=column, depth=2, downstream=(f"12:{HUB}",))) == {*before, *FAN}
+
+
 def test_a_trace_runs_end_to_end_and_hides_the_rest(cards):
     rows = {name: [row.name for row in card.columns] for name, card in cards(CLEAN, column="email").items()}
     assert rows == {ORDERS: ["email"], CLEAN: ["email"], REVENUE: ["buyer"], MARKUP: ["buyer"]}

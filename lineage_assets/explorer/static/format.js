@@ -27,17 +27,20 @@ export function ago(time) {
   return unit ? relative.format(Math.trunc(seconds / size), unit) : "just now";
 }
 
-export const placeOf = (node) => [node.database, node.schema].filter(Boolean).join(".");
+export const placeOf = ({ connection, database, schema }) =>
+  [database !== connection && database, schema].filter(Boolean).join(".");
 
-/** Splits `connection/database.schema.table`. An unresolved name has no connection. */
+/** Splits `connection/database.schema.table`. An unresolved name has no connection.
+ * The place leaves out a database that is named like its connection. */
 export function nameParts(name) {
   const slash = name.indexOf("/");
   const path = name.slice(slash + 1);
   const table = path.match(/(?:"(?:[^"]|"")*"|[^.]*)$/)[0];
   const connection = name.slice(0, Math.max(slash, 0));
+  const place = path.slice(0, path.length - table.length);
   return {
     connection: ["?", ""].includes(connection) ? null : connection,
-    place: path.slice(0, path.length - table.length),
+    place: place.startsWith(`${connection}.`) ? place.slice(connection.length + 1) : place,
     table: table.startsWith('"') ? table.slice(1, -1).replaceAll('""', '"') : table,
   };
 }

@@ -37,6 +37,23 @@ export function endLink(name, column, values) {
   );
 }
 
+/** The two ends of an edge, each `[table, column]`. */
+export function edgeEnds(source, target, attributes) {
+  const end = (label, [name, column]) => {
+    const { connection, place, table } = nameParts(name);
+    return [
+      html("span.faint", {}, label),
+      html(
+        "a",
+        { href: linkTo("table", { name, column }) },
+        html("b", {}, table, column && html("span.column", {}, `.${column}`)),
+        html("div.place", {}, connectionChip(connection), html("span.muted", {}, place.slice(0, -1))),
+      ),
+    ];
+  };
+  return html("div.ends", attributes, end("From", source), end("To", target));
+}
+
 /** The server's messages put commands and keys in backticks. */
 export function prose(text) {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));

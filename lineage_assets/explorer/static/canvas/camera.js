@@ -1,6 +1,6 @@
 // Pan and zoom, by pointer, wheel and pinch.
 
-const ZOOM = { least: 0.08, most: 2.5, fitted: 1.1, legible: 0.62 };
+const ZOOM = { least: 0.08, most: 2.5, fitted: 1.1, legible: 0.58, close: 0.78 };
 const MARGIN = { side: 24, top: 20, bottom: 58 };
 const DRAG_SLOP = 4;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -11,8 +11,8 @@ export class Camera {
   scale = 1;
 
   /** @param wheel whether the wheel moves the picture; a picture inside a page leaves it to the page */
-  constructor(frame, world, { wheel }) {
-    Object.assign(this, { frame, world });
+  constructor(frame, world, { wheel, onMove }) {
+    Object.assign(this, { frame, world, onMove });
     frame.addEventListener("pointerdown", (event) => this.#drag(event));
     frame.addEventListener("wheel", (event) => (wheel || event.ctrlKey) && this.#wheel(event), {
       passive: false,
@@ -39,7 +39,7 @@ export class Camera {
     const width = this.frame.clientWidth - 2 * MARGIN.side;
     const height = this.frame.clientHeight - MARGIN.top - MARGIN.bottom;
     const whole = Math.min(width / bounds.width, height / bounds.height);
-    const scale = clamp(whole, focus ? ZOOM.legible : ZOOM.least, ZOOM.fitted);
+    const scale = focus && whole < ZOOM.legible ? ZOOM.close : clamp(whole, ZOOM.least, ZOOM.fitted);
     const offset = (room, start, size) => {
       const spare = room - bounds[size] * scale;
       if (spare >= 0 || !focus) return spare / 2 - bounds[start] * scale;
@@ -57,15 +57,15 @@ export class Camera {
   reveal(element) {
     const [box, frame] = [element.getBoundingClientRect(), this.frame.getBoundingClientRect()];
     const needed = (before, after) => Math.max(before, Math.min(after, 0));
-    this.pan(
-      needed(frame.left + MARGIN.side - box.left, frame.right - MARGIN.side - box.right),
-      needed(frame.top + MARGIN.top - box.top, frame.bottom - MARGIN.bottom - box.bottom),
-    );
+    const dx = needed(frame.left + MARGIN.side - box.left, frame.right - MARGIN.side - box.right);
+    const dy = needed(frame.top + MARGIN.top - box.top, frame.bottom - MARGIN.bottom - box.bottom);
+    if (dx || dy) this.pan(dx, dy);
   }
 
   #moveTo(x, y, scale) {
     Object.assign(this, { x, y, scale });
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    this.onMove();
   }
 
   #wheel(event) {

@@ -18,38 +18,47 @@ function drawBand({ x, y, width, height }, lane) {
   );
 }
 
-function drawCaption(text, { x, y }) {
-  const width = textWidth(text, "strong") + 14;
+const linkStyle = ({ colour, thickness }) => ({ "--stroke": colour ?? "", "--width": thickness ?? "" });
+
+function drawCaption(link, { middle }) {
+  const width = textWidth(link.caption, "strong") + 14;
   return svg(
     "g.caption",
-    { transform: `translate(${x} ${y})` },
+    { style: linkStyle(link), transform: `translate(${middle.x} ${middle.y})`, onclick: link.action },
+    svg("title", {}, link.label),
     svg("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }),
-    svg("text", { y: 4 }, text),
+    svg("text", { y: 4 }, link.caption),
   );
 }
 
-function drawLink(link, { path, arrow, middle }) {
+function drawLink(link, { path, arrow }) {
   return svg(
     "g.edge",
-    { class: link.classes, ...pressable(link.label, link.key, link.action), tabindex: -1 },
+    {
+      class: link.classes,
+      style: linkStyle(link),
+      ...pressable(link.label, link.key, link.action),
+      tabindex: -1,
+    },
     svg("title", {}, link.label),
     svg("path.reach", { d: path }),
-    svg("path.line", { d: path, style: link.thickness && { "stroke-width": link.thickness } }),
+    svg("path.line", { d: path }),
     svg("path.arrow", { d: arrow }),
-    link.caption && drawCaption(link.caption, middle),
   );
 }
 
 export class Canvas {
-  #layers = { lanes: svg("g"), links: svg("g.edges"), cards: svg("g") };
+  #layers = { lanes: svg("g"), links: svg("g.edges"), captions: svg("g"), cards: svg("g") };
   #cards = new Map();
   #links = [];
+  #fitted = null; // what the camera was fitted to, until it or the picture changes
   layout = null;
 
   constructor(label, { wheel = true } = {}) {
     this.world = svg("g", {}, Object.values(this.#layers));
     this.frame = svg("svg.canvas", { role: "group", "aria-label": label, tabindex: 0 }, this.world);
-    this.camera = new Camera(this.frame, this.world, { wheel });
+    this.camera = new Camera(this.frame, this.world, { wheel, onMove: () => this.#moved() });
+    new ResizeObserver(() => this.refit()).observe(this.frame);
     this.frame.addEventListener("keydown", (event) => this.#key(event));
     this.frame.addEventListener("focusin", ({ target }) => {
       if (target !== this.frame && target.matches(":focus-visible:not(.edge)")) this.camera.reveal(target);
@@ -63,6 +72,7 @@ export class Canvas {
    */
   draw({ nodes, links, lanes, gaps }, anchor) {
     const previous = anchor ? this.layout?.boxes : undefined;
+    const bounds = this.layout?.bounds;
     this.layout = layOut(nodes, links, { previous, anchor, gaps });
     const focused = this.frame.contains(document.activeElement) && document.activeElement;
     if (!anchor) this.#keepCards(new Set());
@@ -72,19 +82,28 @@ export class Canvas {
       this.#layers.links,
       this.#links.map(({ element }) => element),
     );
+    show(
+      this.#layers.captions,
+      links.map((link, index) => link.caption && drawCaption(link, this.layout.routes[index])),
+    );
     this.#keepCards(new Set(nodes.map((node) => node.id)));
     nodes.forEach((node) => this.#drawCard(node));
-    if (focused && !focused.isConnected) {
-      (
-        this.find(focused.dataset.key) ??
-        this.#cards.get(anchor)?.querySelector(".head") ??
-        this.frame
-      ).focus();
-    }
+    if (JSON.stringify(bounds) === JSON.stringify(this.layout.bounds)) this.#pinLaneNames();
+    else this.#moved();
+    if (!focused || focused.isConnected) return;
+    const successor = this.find(focused.dataset.key) ?? this.find(`head ${anchor}`) ?? this.frame;
+    successor.focus();
   }
 
   fit(focus) {
-    if (this.layout) this.camera.fit(this.layout.bounds, this.layout.boxes.get(focus));
+    if (!this.layout) return;
+    this.camera.fit(this.layout.bounds, this.layout.boxes.get(focus));
+    this.#fitted = { focus };
+  }
+
+  /** Follows a change of the frame's size, unless the user has moved the picture. */
+  refit() {
+    if (this.#fitted && this.frame.clientWidth) this.fit(this.#fitted.focus);
   }
 
   find(key) {
@@ -97,6 +116,18 @@ export class Canvas {
     const element = key ? this.find(key) : null;
     (element?.closest(".card") ?? element)?.classList.add("selected");
     return element;
+  }
+
+  #moved() {
+    this.#fitted = null;
+    this.#pinLaneNames();
+  }
+
+  /** A lane's name stays in sight when its left end is not. */
+  #pinLaneNames() {
+    const hidden = -this.camera.x / this.camera.scale - (this.layout?.bounds.x ?? 0);
+    for (const name of this.#layers.lanes.querySelectorAll("text"))
+      name.style.translate = `${Math.max(0, hidden)}px`;
   }
 
   #keepCards(ids) {

@@ -2,7 +2,7 @@
 
 import { pressable, svg } from "../dom.js";
 import { colourOf } from "../estate.js";
-import { counted, number, placeOf } from "../format.js";
+import { counted, number } from "../format.js";
 import { icon, kindIcon } from "../icons.js";
 import { shorten, textWidth } from "./text.js";
 
@@ -12,8 +12,9 @@ const ROW = 23;
 const PAD = 12;
 const TEXT_X = 36;
 const BADGE = 18;
+const PARTIAL = "A statement that writes it could not be read in full, so it may have more sources.";
 const LONG_COUNT = 100;
-const WIDTH = { onTrace: 160, plain: 196, crowded: 240, most: 290 };
+const WIDTH = { onTrace: 160, plain: 196, crowded: 240, most: 320 };
 export const HEAD_PORT = HEAD / 2;
 
 /** The frame and heading, which the overview's cards of connections share. */
@@ -48,35 +49,32 @@ export function frameWidth(title, subtitle, ...others) {
   return Math.min(Math.max(heading, ...others), WIDTH.most);
 }
 
-function shield(tags, x, y) {
-  return (
-    tags.length > 0 &&
-    svg("g.sensitive", {}, svg("title", {}, tags.join(", ")), icon("shield", { x, y, width: 13, height: 13 }))
-  );
+function mark(style, symbol, meaning, x, y) {
+  return svg("g", { class: style }, svg("title", {}, meaning), icon(symbol, { x, y, width: 13, height: 13 }));
 }
+
+const shield = (tags, x, y) => tags.length > 0 && mark("sensitive", "shield", tags.join(", "), x, y);
 
 export class Card {
   /**
    * @param data one of the picture's cards
-   * @param look `{rows, isFocus, focusColumn, tracing, editing, lanes}`; `rows` are the columns to show
+   * @param look `{rows, isFocus, focusColumn, tracing, editing, subtitle}`; `rows` are the columns to show
    * @param actions what its buttons do
    */
   constructor(data, look, actions) {
     Object.assign(this, { data, look, actions, node: data.node, id: data.node.name });
-    this.subtitle =
-      [!look.lanes && (this.node.connection ?? "unresolved"), placeOf(this.node)]
-        .filter(Boolean)
-        .join(" · ") || this.node.kind;
     this.unshown = data.columns.length - look.rows.length;
-    this.hasBar = !look.tracing || data.upstream.hidden > 0 || data.downstream.hidden > 0;
-    this.rowsTop = look.tracing ? HEAD : HEAD + BAR;
+    const hasButtons = (fan) => fan.hidden > 0 || fan.expanded;
+    this.hasBar =
+      (!look.tracing && data.column_count > 0) || [data.upstream, data.downstream].some(hasButtons);
+    this.rowsTop = look.tracing || !this.hasBar ? HEAD : HEAD + BAR;
     const rowsHeight = (look.rows.length + (this.unshown > 0)) * ROW;
     this.barTop = look.tracing ? HEAD + rowsHeight : HEAD;
     this.height = HEAD + (this.hasBar ? BAR : 0) + rowsHeight;
     const rowWidths = look.rows.map((column) => textWidth(column.name, "row") + 2 * PAD + BADGE + 40);
     const isCrowded = Math.max(data.upstream.hidden, data.downstream.hidden) >= LONG_COUNT;
     const least = look.tracing ? WIDTH.onTrace : isCrowded ? WIDTH.crowded : WIDTH.plain;
-    this.width = frameWidth(this.node.table, this.subtitle, least, ...rowWidths);
+    this.width = frameWidth(this.node.table, look.subtitle, least, ...rowWidths);
     this.rowIndex = new Map(look.rows.map((column, index) => [column.name, index]));
   }
 
@@ -90,7 +88,8 @@ export class Card {
   draw(width) {
     const { node, look, data } = this;
     const symbol = (attributes) => kindIcon(node.kind, attributes);
-    const inset = data.sensitive.length ? BADGE : 0;
+    const tags = look.tracing ? [] : data.sensitive;
+    const inset = BADGE * ((tags.length > 0) + data.partial);
     return drawFrame(
       {
         width,
@@ -98,15 +97,13 @@ export class Card {
         connection: node.connection,
         symbol,
         title: node.table,
-        subtitle: this.subtitle,
+        subtitle: look.subtitle,
         inset,
       },
       { class: [look.isFocus && "focus", !node.connection && "unresolved"], "data-table": this.id },
-      {
-        ...pressable(this.id, `head ${this.id}`, () => this.actions.inspect(this.id)),
-        ondblclick: () => this.actions.centre(this.id),
-      },
-      shield(data.sensitive, width - PAD - 11, 9),
+      pressable(this.id, `head ${this.id}`, () => this.actions.inspect(this.id)),
+      shield(tags, width - PAD - 11, 9),
+      data.partial && mark("partial", "warning", PARTIAL, width - PAD - inset + 7, 9),
       this.hasBar && this.#bar(width),
       look.rows.map((column, index) => this.#row(column, this.rowsTop + index * ROW, width)),
       this.unshown > 0 && this.#moreRow(width),
@@ -216,9 +213,7 @@ export class Card {
         pill("more", text, `Show ${number(hidden)} more ${of}`, 0, size, () =>
           this.actions.expand(this.id, direction, shown),
         ),
-      expanded &&
-        !this.look.tracing &&
-        pill("less", "−", `Fold ${of}`, size, 16, () => this.actions.fold(this.id, direction)),
+      expanded && pill("less", "−", `Fold ${of}`, size, 16, () => this.actions.fold(this.id, direction)),
     ];
   }
 }

@@ -1,7 +1,7 @@
 // Turns the server's picture into what the canvas draws.
 
 import { colourOf, connections, laneOf } from "../estate.js";
-import { edgeLabel } from "../format.js";
+import { edgeLabel, placeOf } from "../format.js";
 import { Card } from "./card.js";
 import { kindsOf } from "./edge-kinds.js";
 
@@ -9,13 +9,28 @@ export const FIRST_ROWS = 12;
 export const edgeKey = (edge) =>
   JSON.stringify([edge.source, edge.source_column, edge.target, edge.target_column]);
 
+/** A database that all cards of a lane share is named once, by the lane. */
 function describeLanes(cards) {
-  const describe = (connection) => ({
-    name: connection ?? "Unresolved",
-    note: connections()[laneOf(connection)]?.connector ?? "no connection in scope owns these",
-    colour: colourOf(connection),
-  });
-  return new Map(cards.map(({ node }) => [laneOf(node.connection), describe(node.connection)]));
+  const lanes = new Map();
+  for (const connection of new Set(cards.map(({ node }) => node.connection))) {
+    const own = cards.filter(({ node }) => node.connection === connection && node.database);
+    const databases = new Set(own.map(({ node }) => node.database));
+    const database = connection && databases.size === 1 ? own[0].node.database : null;
+    const connector = connections()[laneOf(connection)]?.connector ?? "no owner in scope";
+    const note = [connector, database !== connection && database].filter(Boolean).join(" · ");
+    lanes.set(laneOf(connection), {
+      name: connection ?? "Unresolved",
+      note,
+      database,
+      colour: colourOf(connection),
+    });
+  }
+  return lanes;
+}
+
+function subtitleOf(node, lane) {
+  if (lane) return (lane.database ? node.schema : placeOf(node)) || node.kind;
+  return `${node.connection ?? "unresolved"} · ${placeOf(node) || node.kind}`;
 }
 
 /** The first columns; but those that `wanted` names are never among the hidden. */
@@ -23,7 +38,7 @@ function rowsOf(card, count, wanted) {
   return card.columns.filter((column, index) => index < count || wanted.includes(column.name));
 }
 
-function linksBetween(cards, edges, inspect) {
+function linksBetween(cards, edges, columnStyle, inspect) {
   const links = new Map();
   for (const edge of edges) {
     const kinds = kindsOf(edge);
@@ -36,7 +51,7 @@ function linksBetween(cards, edges, inspect) {
       targetY,
       key: edgeKey(edge),
       label: [edgeLabel(edge), ...kinds.map(({ text }) => text)].join(" · "),
-      classes: [edge.type !== "table" && "of-columns", ...kinds.map(({ name }) => name)],
+      classes: [edge.type !== "table" && columnStyle, ...kinds.map(({ name }) => name)],
       action: () => inspect(edge),
     });
   }
@@ -50,6 +65,7 @@ export function sceneOf({ focus, cards, edges }, { lanes, editing, rowCounts, se
     [selected?.source, selected?.source_column],
     [selected?.target, selected?.target_column],
   ];
+  const described = lanes ? describeLanes(cards) : null;
   const nodes = cards.map((card) => {
     const { name, connection } = card.node;
     const isFocus = name === focus.table;
@@ -61,10 +77,15 @@ export function sceneOf({ focus, cards, edges }, { lanes, editing, rowCounts, se
       focusColumn: isFocus && focus.column,
       tracing: focus.column !== null,
       editing,
-      lanes,
+      subtitle: subtitleOf(card.node, described?.get(laneOf(connection))),
     };
     return Object.assign(new Card(card, look, actions), { lane: lanes ? laneOf(connection) : 0 });
   });
-  const links = linksBetween(new Map(nodes.map((node) => [node.id, node])), edges, actions.explain);
-  return { nodes, links, lanes: lanes && describeLanes(cards) };
+  const links = linksBetween(
+    new Map(nodes.map((node) => [node.id, node])),
+    edges,
+    focus.column ? "traced" : "fine",
+    actions.explain,
+  );
+  return { nodes, links, lanes: described };
 }

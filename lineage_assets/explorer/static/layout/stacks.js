@@ -43,7 +43,10 @@ function settle({ slots, lane }, wish) {
 
 /** Sorts by the neighbours' positions, but cards that were on screen before stay in their order. */
 function reorder(stack, side, previous) {
-  const middle = (slot) => (slot[side].length ? levelWith(slot[side]) : slot.y) + slot.height / 2;
+  const middle = (slot) => {
+    const neighbours = slot.isTrack ? [...slot.before, ...slot.after] : slot[side];
+    return (neighbours.length ? levelWith(neighbours) : slot.y) + slot.height / 2;
+  };
   const keys = new Map(stack.slots.map((slot) => [slot, middle(slot)]));
   const sorted = stack.slots.toSorted((a, b) => keys.get(a) - keys.get(b));
   const wasShown = (slot) => previous.has(slot.id);

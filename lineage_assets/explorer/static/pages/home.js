@@ -134,7 +134,7 @@ export async function homePage() {
     section(
       "Flows between connections",
       html("span.faint", {}, "Table edges. Click a flow to list them."),
-      map.element,
+      map.content,
     ),
     coverage(connections),
     html("div.pair-of", {}, section("Busiest tables", null, starts), topProblems()),

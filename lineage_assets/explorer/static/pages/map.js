@@ -3,9 +3,11 @@
 import { go, linkTo } from "../address.js";
 import { Canvas } from "../canvas/canvas.js";
 import { HEAD_PORT, drawFrame, frameWidth } from "../canvas/card.js";
-import { pressable } from "../dom.js";
+import { html, pressable } from "../dom.js";
+import { colourOf } from "../estate.js";
 import { counted, number } from "../format.js";
 import { icon } from "../icons.js";
+import { connectionChip } from "../widgets.js";
 
 const GAPS = { rank: 84, card: 22, track: 26 };
 const HEIGHT = { least: 190, most: 520, margins: 60 };
@@ -34,7 +36,7 @@ function flowLink({ source, target, edges }, most) {
     caption: number(edges),
     key: JSON.stringify([source, target]),
     label: `${source} → ${target}: ${counted(edges, "table edge")}`,
-    classes: "cross",
+    colour: colourOf(source),
     action: () => go(linkTo("connection", { source, target })),
   };
 }
@@ -42,20 +44,26 @@ function flowLink({ source, target, edges }, most) {
 export const crossings = (flows) =>
   flows.filter(({ source, target }) => source && target && source !== target);
 
-/** @returns the element, and the function that draws it once it is in the page */
+/** @returns the content, and the function that draws it once it is in the page */
 export function connectionMap({ connections, flows }) {
   const between = crossings(flows);
-  const most = Math.max(...between.map(({ edges }) => edges));
-  const nodes = connections.map(connectionNode);
+  const joined = new Set(between.flatMap(({ source, target }) => [source, target]));
+  const apart = connections.filter(({ name }) => !joined.has(name));
+  const chips = apart.map(({ name }) =>
+    html("a.plain", { href: linkTo("connection", { name }) }, connectionChip(name)),
+  );
+  const footer =
+    apart.length > 0 && html("footer.place", {}, html("span.faint", {}, "No flow in or out:"), chips);
+  if (!between.length) return { content: footer };
+
+  const most = between.reduce((found, { edges }) => Math.max(found, edges), 0);
+  const nodes = connections.filter(({ name }) => joined.has(name)).map(connectionNode);
   const canvas = new Canvas("Flows between connections", { wheel: false });
   const draw = () => {
     canvas.draw({ nodes, links: between.map((flow) => flowLink(flow, most)), gaps: GAPS });
-    const height = Math.min(
-      Math.max(canvas.layout.bounds.height + HEIGHT.margins, HEIGHT.least),
-      HEIGHT.most,
-    );
-    canvas.element.style.height = `${height}px`;
+    const height = canvas.layout.bounds.height + HEIGHT.margins;
+    canvas.element.style.height = `${Math.min(Math.max(height, HEIGHT.least), HEIGHT.most)}px`;
     canvas.fit();
   };
-  return { element: canvas.element, draw };
+  return { content: [canvas.element, footer], draw };
 }

@@ -4,10 +4,12 @@ import { go, linkHere } from "../address.js";
 import { get } from "../api.js";
 import { html } from "../dom.js";
 import { connections } from "../estate.js";
-import { counted, number, words } from "../format.js";
-import { badge, connectionChip, dataTable, emptyState, heading, prose, section, select } from "../widgets.js";
+import { counted, nameParts, number, words } from "../format.js";
+import { scrollToMarks, sqlBlock } from "../panels/sql.js";
+import { badge, connectionChip, dataTable, dialog, errorState, emptyState, heading, prose, section, select } from "../widgets.js";
 
 const MOST = 5000;
+const MENDS = 5;
 
 function filters(params, byReason) {
   const [connection, reason] = [params.get("connection"), params.get("reason")];
@@ -32,11 +34,23 @@ function mendList(mends) {
       html(
         "div",
         {},
-        html("span.text", {}, html("span", {}, prose(action))),
+        html("span.text", {}, html("span.sentence", {}, prose(action))),
         badge(`resolves ${counted(references, "reference")}`, "good"),
       ),
     );
-  return mends.length > 0 && section("What would mend most", null, html("ul.rows", {}, mends.map(item)));
+  return (
+    mends.length > 0 &&
+    section("What would mend most", null, html("ul.rows", {}, mends.slice(0, MENDS).map(item)))
+  );
+}
+
+async function showStatements({ reference, processes }) {
+  const statement = ({ id, kind, name, origin, sql }) => [
+    html("div.place", {}, connectionChip(origin), badge(kind), html("span.muted", {}, name ?? id)),
+    sql ? sqlBlock(sql, [nameParts(reference).table]) : html("p.muted", {}, "Its text is not kept."),
+  ];
+  const content = await get("processes", { id: processes }).then((found) => found.map(statement), errorState);
+  scrollToMarks(dialog(reference, html("div.statements", {}, content)));
 }
 
 export async function problemsPage(params) {
@@ -55,6 +69,12 @@ export async function problemsPage(params) {
     ["Edges hidden", (problem) => number(problem.hidden_edges), "number"],
     ["Statements", (problem) => number(problem.statements), "number"],
     ["Runs", (problem) => number(problem.runs), "number"],
+    [
+      "",
+      (problem) =>
+        problem.processes.length > 0 && html("button", { onclick: () => showStatements(problem) }, "SQL"),
+      "tight",
+    ],
   ];
   const title =
     problems.length < total

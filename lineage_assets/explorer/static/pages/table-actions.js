@@ -36,7 +36,6 @@ export const actions = {
   showColumns: (table, shown) => setCount("open", table, shown ? shown + MORE_ROWS : FIRST_ROWS),
   hideColumns: (table) => setCount("open", table, null),
   trace: refocus,
-  centre: refocus,
   inspect: (table) => go(linkHere({ ...NO_PANEL, details: table }), { quietly: true, anchor: table }),
   explain: (edge) =>
     go(linkHere({ ...NO_PANEL, ...edgeValues(edge) }), { quietly: true, anchor: edge.target }),

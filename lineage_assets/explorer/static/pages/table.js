@@ -12,6 +12,7 @@ import { counted, endLabel } from "../format.js";
 import { detailsPanel } from "../panels/details.js";
 import { openEdgeForm } from "../panels/edge-form.js";
 import { evidencePanel } from "../panels/evidence.js";
+import { scrollToMarks } from "../panels/sql.js";
 import { errorState, iconButton } from "../widgets.js";
 import { subjectHeading } from "./subject.js";
 import { actions, countsIn } from "./table-actions.js";
@@ -20,13 +21,13 @@ import { editTools, viewTools } from "./table-tools.js";
 const canvas = new Canvas("Lineage graph");
 const toolbar = html("div.toolbar");
 const editing = editTools();
-const summary = html("div.summary.floating", { role: "status" });
+const summary = html("div.summary", { role: "status" });
 const panel = html("aside.panel", { hidden: true });
 const element = html("div.workspace", {}, toolbar, editing, html("div.split", {}, canvas.element, panel));
 const panelTurn = turns();
 let drawn = {};
 
-canvas.element.append(legend(), summary);
+canvas.element.append(legend());
 enableConnecting(canvas, (source, target) =>
   openEdgeForm({
     source: source.table,
@@ -81,14 +82,13 @@ async function fillPanel(params, picture, selected) {
   const close = iconButton("close", "Close the panel", actions.closePanel);
   show(panel, close, content);
   panel.scrollTop = 0;
-  for (const sql of panel.querySelectorAll("pre.sql"))
-    sql.scrollTop = (sql.querySelector("mark")?.offsetTop ?? 0) - 60;
+  scrollToMarks(panel);
   if (hadFocus || canvas.frame.querySelector(".selected :focus-visible")) close.focus();
 }
 
 function drawToolbar(params, focus) {
   const label = toolbar.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
-  show(toolbar, subjectHeading(focus, "table"), viewTools(params, focus, canvas));
+  show(toolbar, subjectHeading(focus, "table"), summary, viewTools(params, focus, canvas));
   if (label) toolbar.querySelector(`[aria-label="${label}"]`)?.focus();
 }
 
@@ -106,6 +106,7 @@ function drawPicture(picture, params, hints, isFresh) {
     canvas.draw(sceneOf(picture, look, actions), isFresh ? undefined : (hints.anchor ?? picture.focus.table));
   }
   if (isFresh) canvas.fit(picture.focus.table);
+  else canvas.refit();
   const chosen = canvas.select(
     selected ? edgeKey(selected) : params.has("details") && `head ${params.get("details")}`,
   );

@@ -8,7 +8,7 @@ import { refreshEstate } from "../estate.js";
 import { edgeLabel } from "../format.js";
 import { NO_PANEL } from "../pages/table-actions.js";
 import { Picker } from "../shell/picker.js";
-import { dialog, endLink, prose, toast } from "../widgets.js";
+import { dialog, edgeEnds, prose, toast } from "../widgets.js";
 
 const LONGEST_NOTE = 2000;
 
@@ -121,16 +121,8 @@ export function openEdgeForm(edge = {}) {
   });
 }
 
-function fixedEnds(edge) {
-  return html(
-    "div.ends",
-    { inert: true },
-    html("span.faint", {}, "From"),
-    endLink(edge.source, edge.source_column),
-    html("span.faint", {}, "To"),
-    endLink(edge.target, edge.target_column),
-  );
-}
+const fixedEnds = (edge) =>
+  edgeEnds([edge.source, edge.source_column], [edge.target, edge.target_column], { inert: true });
 
 export function openHideForm(edge) {
   const hint = html(

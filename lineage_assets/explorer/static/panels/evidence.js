@@ -7,7 +7,7 @@ import { html } from "../dom.js";
 import { canEdit } from "../estate.js";
 import { counted, edgeLabel, moment, nameParts, number } from "../format.js";
 import { icon } from "../icons.js";
-import { badge, connectionChip, endLink, paged, prose } from "../widgets.js";
+import { badge, connectionChip, edgeEnds, paged, prose } from "../widgets.js";
 import { editButtons, openHideForm } from "./edge-form.js";
 import { highlight, sqlBlock } from "./sql.js";
 
@@ -18,6 +18,7 @@ const KINDS = {
   dbt: "dbt model",
   link: "Link rule",
 };
+const CRAWLED = ["view", "procedure", "dbt", "link"];
 const USES_UNFOLDED = 6;
 
 function facts({ process, attribution, via, routine }) {
@@ -26,7 +27,10 @@ function facts({ process, attribution, via, routine }) {
     ["Attribution", prose(attribution)],
     ["Owners", process.owners.join(", ")],
     ["First seen", process.first_seen && moment(process.first_seen)],
-    ["Last seen", process.last_seen && moment(process.last_seen)],
+    [
+      "Last seen",
+      process.last_seen ? moment(process.last_seen) : CRAWLED.includes(process.kind) && "In the latest crawl",
+    ],
     [
       "Runs",
       process.runs > 0 && [
@@ -140,14 +144,7 @@ export async function evidencePanel(edge) {
   const isPath = path.length > 1;
   return [
     html("h2", {}, "Evidence"),
-    html(
-      "div.ends",
-      {},
-      html("span.faint", {}, "From"),
-      endLink(source.table, source.column),
-      html("span.faint", {}, "To"),
-      endLink(target.table, target.column),
-    ),
+    edgeEnds([source.table, source.column], [target.table, target.column]),
     isPath && html("p.muted", {}, "No edge joins them, but this path does."),
     path.map((evidence) => [isPath && html("h3", {}, edgeLabel(evidence.edge)), hop(evidence)]),
     !path.length && [

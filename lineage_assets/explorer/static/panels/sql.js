@@ -17,6 +17,7 @@ const CLAUSE =
   /^(select|from|where|group|having|qualify|order|limit|union|left|right|inner|full|cross|join|using|values)$/i;
 const JOIN_PREFIX = /^(left|right|inner|full|cross|outer|distinct)$/i;
 const LONGEST_COLOURED = 60_000;
+const LEAD_IN = 60;
 const LONG_LINE = 80;
 
 function styleOf([, comment, string, digits, word, call]) {
@@ -54,3 +55,10 @@ export function highlight(sql, names = []) {
 
 export const sqlBlock = (sql, names) =>
   html("pre.sql", { tabindex: 0 }, highlight(inLines(sql.trim()), names));
+
+/** Scrolls each statement to its first mark, with a few lines of what leads up to it. */
+export function scrollToMarks(parent) {
+  for (const sql of parent.querySelectorAll("pre.sql")) {
+    sql.scrollTop = (sql.querySelector("mark")?.offsetTop ?? 0) - LEAD_IN;
+  }
+}
