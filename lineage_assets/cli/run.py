@@ -1,5 +1,6 @@
 """`lineage-assets run`."""
 
+import atexit
 import gc
 import json
 import os
@@ -18,6 +19,8 @@ from lineage_assets.cli.options import DAY, config_option, json_option, store_op
 
 if TYPE_CHECKING:
     from lineage_assets.config.settings import Config
+
+INTERRUPTED = 130
 
 
 @click.command()
@@ -54,12 +57,11 @@ def run_command(
       lineage-assets run --workflow prod --json
       lineage-assets run --connection sales --from 2026-01-01 --to 2026-01-31
     """
-    with _loading():
-        from lineage_assets.config.loading import load_config
+    _collect_garbage_seldom()
+    from lineage_assets.config.loading import load_config
 
-        settings = load_config(config, store)
     code = run_and_report(
-        settings,
+        load_config(config, store),
         workflow=workflow,
         connections=connections,
         first=first,
@@ -85,10 +87,9 @@ def run_and_report(
 ) -> int:
     """Returns the exit code. `options` lead the suggested commands to this store; by default, --store."""
     started = time.monotonic()
-    with _loading():
-        from lineage_assets.cli import run_summary
-        from lineage_assets.cli.run_progress import progress_display
-        from lineage_assets.orchestration.launch import run
+    from lineage_assets.cli import run_summary
+    from lineage_assets.cli.run_progress import progress_display
+    from lineage_assets.orchestration.launch import run
 
     with _ending_on_signals(), progress_display() as show:
         result = run(
@@ -110,33 +111,24 @@ def run_and_report(
     return result.exit_code
 
 
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Imports make only lasting objects. Looking among them for garbage is a third of the start-up."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+def _collect_garbage_seldom() -> None:
+    """Imports make lasting objects. Searching them for garbage is a third of the start and the exit."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager
 def _ending_on_signals() -> Iterator[None]:
     """Ctrl-C and SIGTERM unwind the run, which stops its workers and frees its locks."""
-    received = []
-
-    def interrupt(number: int, _: object) -> None:
-        received.append(number)
-        raise KeyboardInterrupt
-
-    earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
+    except KeyboardInterrupt:
+        click.echo("Interrupted. What was stored stays, and the next run goes on from there.", err=True)
+    else:
+        return
     finally:
-        if received:
-            click.echo("Interrupted. What was stored stays, and the next run goes on from there.", err=True)
-            # A thread may still be inside a driver, and the interpreter cannot shut down around it.
-            os._exit(128 + received[0])
-        for number, handler in earlier.items():
-            signal.signal(number, handler)
+        signal.signal(signal.SIGTERM, earlier)
+    gc.collect()  # the pool's semaphores
+    # A thread may still be inside a driver, and the interpreter cannot shut down around it.
+    os._exit(INTERRUPTED)

@@ -86,7 +86,8 @@ def _warnings(config: Config, result: RunResult) -> Iterator[str]:
 def _unmined_rows(outcome: Outcome) -> Iterator[str]:
     if isinstance(report := outcome.report, MineReport):
         if report.bad_rows:
-            yield f"{_count(report.bad_rows, 'log row')} could not be read. `lineage-assets problems` says where."
+            rows = _count(report.bad_rows, "log row")
+            yield f"{rows} could not be read. `lineage-assets problems` says where."
         if report.rows_out_of_range:
             rows = _count(report.rows_out_of_range, "log row")
             yield f"{rows} fell outside the partitions. Move `start_date` or `end_date` to mine all."
@@ -128,8 +129,8 @@ def _graph_lines(config: Config, summary: Summary, seconds: float) -> Iterator[s
 
 def _edge_lines(summary: Summary) -> Iterator[str]:
     yield _heading(_count(summary.cross_connection_edges, "cross-connection edge"))
-    by_source = {source: target for source, target in reversed(summary.sample_edges)}
-    varied = sorted(summary.sample_edges, key=lambda edge: by_source[edge[0]] != edge[1])
+    first_targets = dict(reversed(summary.sample_edges))
+    varied = sorted(summary.sample_edges, key=lambda edge: first_targets[edge[0]] != edge[1])
     shown = sorted((printable(source), printable(target)) for source, target in varied[:EDGES_SHOWN])
     width = max((len(source) for source, _ in shown), default=0)
     longest = width + max((len(f"   -> {target}") for _, target in shown), default=0)

@@ -2,8 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -14,7 +13,7 @@ from lineage_assets.orchestration.checks import check_results, check_specs
 from lineage_assets.orchestration.layout import Layout, identifier
 from lineage_assets.orchestration.logs import forwarded_logs
 from lineage_assets.orchestration.metadata import Describer
-from lineage_assets.orchestration.refresh import Outcome, Progress, Refresh, Update
+from lineage_assets.orchestration.refresh import Outcome, Progress, Refresh
 from lineage_assets.orchestration.steps import Days, Kind, Step
 
 PROGRESS_SECONDS = 10
@@ -27,13 +26,12 @@ _DESCRIPTIONS = {
     Kind.LINKS: "The edges between the tables of two connections that the rule `{}` matches by name.",
 }
 
-Listener = Callable[[Update], None]
 
+def build_assets(layout: Layout, given: Refresh | None = None, recorded: bool = True) -> dg.AssetsDefinition:
+    """The command line gives the Refresh of its one run; any other run makes its own.
 
-def build_assets(
-    layout: Layout, listener: Listener | None = None, accept_crawls: Sequence[str] = (), recorded: bool = True
-) -> dg.AssetsDefinition:
-    """Without `recorded`, nobody will read the run's events, so it has no checks and no metadata."""
+    Without `recorded`, nobody will read the run's events, so it has no checks and no metadata.
+    """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", dg.BetaWarning)
 
@@ -53,9 +51,9 @@ def build_assets(
         def refresh_lineage(context: dg.AssetExecutionContext) -> Iterator[Any]:
             selected = context.selected_asset_keys
             steps = [step for step in layout.graph if layout.key(step) in selected]
-            recorder = Recorder(context, layout, listener, recorded)
+            recorder = Recorder(context, layout, recorded)
             if steps:
-                for key, metadata in recorder.run(steps, accept_crawls):
+                for key, metadata in recorder.follow(given) if given else recorder.run(steps):
                     yield dg.MaterializeResult(asset_key=key, metadata=metadata)
             yield from check_results(context, layout)
             recorder.raise_failures()
@@ -90,25 +88,22 @@ class Recorder:
         self,
         context: dg.AssetExecutionContext | dg.OpExecutionContext,
         layout: Layout,
-        listener: Listener | None = None,
         recorded: bool = True,
     ) -> None:
         self._context = context
         self._layout = layout
-        self._listener = listener
         self._describer = Describer(layout, context.instance) if recorded else None
         self._logged_at: dict[Step, float] = {}
         self.failures: dict[Step, str] = {}
 
-    def run(
-        self, steps: Sequence[Step], accept_crawls: Sequence[str] = ()
-    ) -> Iterator[tuple[dg.AssetKey, dict[str, Any]]]:
+    def run(self, steps: Sequence[Step]) -> Iterator[tuple[dg.AssetKey, dict[str, Any]]]:
+        with Refresh(self._layout.config, steps, self._days()) as refresh:
+            yield from self.follow(refresh)
+
+    def follow(self, refresh: Refresh) -> Iterator[tuple[dg.AssetKey, dict[str, Any]]]:
         """Yields the key and metadata of each step that succeeds."""
-        refresh = Refresh(self._layout.config, self._days(), accept_crawls)
-        with forwarded_logs(self._context.log.log), closing(refresh.run(steps)) as updates:
-            for update in updates:
-                if self._listener:
-                    self._listener(update)
+        with forwarded_logs(self._context.log.log):
+            for update in refresh.updates():
                 if isinstance(update, Progress):
                     self._log_progress(update)
                 elif self._succeeded(update):

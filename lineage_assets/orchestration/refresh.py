@@ -4,17 +4,19 @@ import logging
 import re
 import time
 import traceback
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
-from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from queue import SimpleQueue
+from threading import Event, Lock, Thread
+from typing import Self
 
 from pydantic import BaseModel, SecretStr
 
 from lineage_assets.config.settings import Config
-from lineage_assets.model.errors import LineageError
+from lineage_assets.model.errors import LineageError, StoreError
 from lineage_assets.orchestration.steps import Days, Kind, Step
 from lineage_assets.orchestration.watch import FileLedger
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
@@ -67,80 +69,95 @@ class Outcome:
 
 
 Update = Progress | Outcome
+Listener = Callable[[Update], None]
 
 
 class Refresh:
-    def __init__(self, config: Config, days: Days, accept_crawls: Sequence[str] = ()) -> None:
-        self._config = config
-        self._days = days
-        self._accept_crawls = accept_crawls
+    """Leaving the `with` block stops whatever is still at work."""
+
+    def __init__(
+        self, config: Config, steps: Sequence[Step], days: Days, listener: Listener | None = None
+    ) -> None:
+        self.pipeline = Pipeline(config)
+        self.outcomes: list[Outcome] = []
+        self._config, self._steps, self._days, self._listener = config, steps, days, listener
+        self._unstarted = [step for step in steps if step.is_source]
         self._updates: SimpleQueue[Update] = SimpleQueue()
+        self._telling = Lock()
         self._stopped = Event()
         self._ledger = FileLedger(config)
 
-    def run(self, steps: Sequence[Step]) -> Generator[Update, None, None]:
-        """Every step gets one Outcome. Closing the generator stops the work."""
-        with Pipeline(self._config) as pipeline:
-            for connection in self._accept_crawls:
-                pipeline.accept_crawl(connection)
-            try:
-                yield from self._ingest(pipeline, [step for step in steps if step.is_source])
-            finally:
-                self._stopped.set()
-            yield from self._resolve(pipeline, [step for step in steps if not step.is_source])
-        self._ledger.save()
+    def __enter__(self) -> Self:
+        return self
 
-    def _ingest(self, pipeline: Pipeline, steps: list[Step]) -> Iterator[Update]:
+    def __exit__(self, *error: object) -> None:
+        self._stopped.set()
+        self.pipeline.__exit__(*error)
+        if error[0] is None:
+            with suppress(StoreError):  # the steps have said so, and it costs only an idle run of the sensor
+                self._ledger.save()
+
+    def start(self) -> None:
+        """Begin to read the connections, if that has not begun yet."""
         by_connection = defaultdict(list)
-        for step in steps:
+        for step in self._unstarted:
             by_connection[step.name].append(step)
+        self._unstarted = []
         for live, threads in ((True, self._config.parallel_connections), (False, FILE_THREADS)):
-            jobs = [
-                job for name, job in by_connection.items() if self._config.connections[name].is_live == live
-            ]
-            self._start(pipeline, jobs, threads)
-        waiting = len(steps)
-        while waiting:
+            jobs = deque(
+                j for name, j in by_connection.items() if self._config.connections[name].is_live == live
+            )
+            for _ in range(min(threads, len(jobs))):
+                # Not an executor's threads: a query that hangs must not keep a cancelled run alive.
+                Thread(target=self._work, args=(jobs,), daemon=True).start()
+
+    def updates(self) -> Iterator[Update]:
+        """Every step gets one Outcome."""
+        self.start()
+        yield from self._await(sum(step.is_source for step in self._steps))
+        if derived := [step for step in self._steps if not step.is_source]:
+            self._tell(Progress(derived[0]))
+            done = self._attempt(derived[0], lambda _: self.pipeline.resolve())
+            for step in derived:
+                self._tell(replace(done, step=step))
+            yield from self._await(len(derived))
+
+    def _await(self, outcomes: int) -> Iterator[Update]:
+        while outcomes:
             update = self._updates.get()
-            waiting -= isinstance(update, Outcome)
+            if isinstance(update, Outcome):
+                outcomes -= 1
+                self.outcomes.append(update)
             yield update
 
-    def _start(self, pipeline: Pipeline, jobs: list[list[Step]], threads: int) -> None:
-        """Daemon threads, not an executor's: a query that hangs must not keep a cancelled run alive."""
-        queue: SimpleQueue[list[Step]] = SimpleQueue()
-        for job in jobs:
-            queue.put(job)
-        for _ in range(min(threads, len(jobs))):
-            Thread(target=self._work, args=(pipeline, queue), daemon=True).start()
+    def _tell(self, update: Update) -> None:
+        self._updates.put(update)
+        if self._listener:
+            with self._telling:
+                self._listener(update)
 
-    def _work(self, pipeline: Pipeline, queue: SimpleQueue[list[Step]]) -> None:
-        for step in _drain(queue):
+    def _work(self, jobs: deque[list[Step]]) -> None:
+        for step in _drain(jobs):
             if self._stopped.is_set():
                 return
-            self._updates.put(Progress(step))
-            self._updates.put(self._attempt(step, lambda step: self._read(pipeline, step)))
+            self._tell(Progress(step))
+            self._tell(self._attempt(step, self._read))
 
-    def _read(self, pipeline: Pipeline, step: Step) -> CrawlReport | MineReport:
+    def _read(self, step: Step) -> CrawlReport | MineReport:
         def progress(rows: int) -> None:
             if self._stopped.is_set():
                 raise CancelledError
-            self._updates.put(Progress(step, rows))
+            self._tell(Progress(step, rows))
 
         signature = self._ledger.signature(step)
         if step.kind == Kind.QUERIES:
-            mined = pipeline.mine(step.name, self._days.window, self._days.catch_up, progress)
+            mined = self.pipeline.mine(step.name, self._days.window, self._days.catch_up, progress)
             if self._days.catch_up:
                 self._ledger.note(step, signature, whole=not mined.limited)
             return mined
-        crawled = pipeline.read_dbt(step.name) if step.kind == Kind.DBT else pipeline.crawl(step.name)
+        crawled = (self.pipeline.read_dbt if step.kind == Kind.DBT else self.pipeline.crawl)(step.name)
         self._ledger.note(step, signature, whole=True)
         return crawled
-
-    def _resolve(self, pipeline: Pipeline, steps: list[Step]) -> Iterator[Update]:
-        if steps:
-            yield from map(Progress, steps)
-            done = self._attempt(steps[0], lambda _: pipeline.resolve())
-            yield from (Outcome(step, done.seconds, failure=done.failure) for step in steps)
 
     def _attempt(self, step: Step, action: Callable[[Step], CrawlReport | MineReport | None]) -> Outcome:
         started = time.monotonic()
@@ -149,21 +166,19 @@ class Refresh:
         except BaseException as error:  # a panic in Polars is no Exception
             if not step.is_source and not isinstance(error, Exception):
                 raise  # on the calling thread, this is an interrupt
-            failure = describe_failure(error, self._config)
+            failure = _failure(error, self._config)
             _log.debug("%s failed\n%s", step, failure.trace or failure.message)
             return Outcome(step, time.monotonic() - started, failure=failure)
         return Outcome(step, time.monotonic() - started, report)
 
 
-def _drain(queue: SimpleQueue[list[Step]]) -> Iterator[Step]:
-    while True:
-        try:
-            yield from queue.get_nowait()
-        except Empty:
-            return
+def _drain(jobs: deque[list[Step]]) -> Iterator[Step]:
+    with suppress(IndexError):
+        while True:
+            yield from jobs.popleft()
 
 
-def describe_failure(error: BaseException, config: Config) -> Failure:
+def _failure(error: BaseException, config: Config) -> Failure:
     """A driver may quote a credential in its error, so the configured secrets are taken out."""
     secrets = sorted(filter(None, _secrets(config)), key=len, reverse=True)
     pattern = re.compile(

@@ -52,4 +52,4 @@ class FileLedger:
     def taken(self) -> dict[str, str]:
         """The digest that was last taken in, by the step's name."""
         with Store(self._config.store) as store:
-            return store.recall(_KEY) or {}
+            return (store.recall(_KEY) if store.file.exists() else None) or {}

@@ -1,6 +1,5 @@
 """A small estate of exported files, and ways to drive its definitions."""
 
-import csv
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -11,6 +10,7 @@ from lineage_assets import build_definitions
 from lineage_assets.config.loading import load_config
 from lineage_assets.orchestration.layout import RANGE_END_TAG, RANGE_START_TAG
 from lineage_assets.store.reader import open_published
+from lineage_assets_tests.support import write_csv
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -22,12 +22,6 @@ def day(offset):
 
 def copy(source, target):
     return f"INSERT INTO {target} (id, amount) SELECT id, amount FROM {source}"
-
-
-def write_csv(path, heads, rows):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([heads, *rows])
 
 
 class Files:

@@ -112,13 +112,14 @@ def test_checks_notice_a_sudden_loss_and_a_held_crawl(shop, instance):
         "catalog/sales:tables_kept",
         "catalog/web:tables_kept",
         "lineage/prod:edges_kept",
+        "lineage/prod:references_resolved",
     }
     assert "--accept-crawl web" in failed["catalog/web:tables_kept"]
 
 
 def test_checks_run_alone_with_no_partition_and_judge_what_is_stored(shop, instance):
     materialize(shop.definitions(), instance, assets=["catalog/web", "queries/web"])
-    shop.save(checks={"max_age_hours": 1e-9})
+    shop.save(checks={"max_age_hours": 12})
     assets = shop.definitions().assets
     selection = dg.AssetSelection.checks_for_assets(["catalog", "sales"], ["queries", "web"])
     result = dg.materialize(assets, selection=selection, instance=instance)

@@ -5,10 +5,12 @@ import os
 import pty
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from importlib.util import find_spec
 
 import dagster as dg
 import jsonschema
@@ -21,6 +23,8 @@ from lineage_assets.cli.app import app
 from lineage_assets.config.loading import load_config
 from lineage_assets.config.locate import demo_file
 from lineage_assets_tests.orchestration.estates import SHOP_EDGES, copy, day
+from lineage_assets_tests.servers import HOST
+from lineage_assets_tests.support import need
 
 
 def invoke(*arguments):
@@ -146,22 +150,26 @@ def test_runs_at_once_store_each_row_once(shop):
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_worker_and_no_lock(shop, number):
-    endless = "SELECT 1 FROM t " + " ".join(f"JOIN t{n}" for n in range(60))
-    shop.log("web", "endless", (-1, f"INSERT INTO web.d.c {endless}"))
-    process = start(shop)
-    parent, deadline = psutil.Process(process.pid), time.monotonic() + 120
-    while not any(child.cpu_times().user > 1 for child in parent.children()):
-        assert process.poll() is None and time.monotonic() < deadline
-        time.sleep(0.1)
-    children = parent.children(recursive=True)
-    process.send_signal(number)
-    _, errors = process.communicate(timeout=60)  # a surviving worker would hold the pipes open
-    assert process.returncode == 128 + number
-    assert errors.decode().splitlines() == [errors.decode().strip()] and errors.startswith(b"Interrupted.")
+    need(find_spec("psycopg"), "psycopg")
+    with socket.create_server((HOST, 0)) as silent:
+        port = silent.getsockname()[1]
+        shop.document["connections"]["hung"] = {"connector": "postgres", "host": HOST, "port": port}
+        shop.save()
+        process = start(shop)
+        parent = psutil.Process(process.pid)
+        while len(parent.children(recursive=True)) == len(parent.children()):  # no worker has started yet
+            assert process.poll() is None
+            time.sleep(0.1)
+        children = parent.children(recursive=True)
+        process.send_signal(number)
+        _, errors = process.communicate(timeout=60)  # a surviving worker would hold the pipes open
+    assert process.returncode == 130
+    assert b"Interrupted." in errors and b"Traceback" not in errors and b"leaked" not in errors
     _, alive = psutil.wait_procs(children, timeout=1)
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
-    shop.connection("web", parsing_timeout_limit=0.5)
-    assert invoke("run", "-c", shop.path).exit_code == 0 and shop.edges() >= SHOP_EDGES
+    del shop.document["connections"]["hung"]
+    shop.save()
+    assert invoke("run", "-c", shop.path).exit_code == 0 and shop.edges() == SHOP_EDGES
 
 
 @pytest.fixture(scope="module")

@@ -81,8 +81,9 @@ def test_without_incremental_processing_all_is_read_again_and_nothing_doubles(fi
     files.connection("web", TABLES, incremental_lineage_processing=False)
     files.log("web", "log", (-8, into(1)), (-2, into(2)))
     mined(files)
-    (again,) = (o.report for o in run(files.config).outcomes if isinstance(o.report, MineReport))
-    assert (again.rows_read, again.rows_mined, again.statements_parsed) == (2, 0, 2)
+    crawl, mining, _ = (outcome.report for outcome in run(files.config).outcomes)
+    assert (mining.rows_read, mining.rows_mined) == (2, 0)
+    assert crawl.statements_parsed + mining.statements_parsed == 2
     assert files.query("SELECT runs FROM processes") == [(1,), (1,)]
 
 
