@@ -1,7 +1,7 @@
 """The column edges in memory, for a large store that is asked again and again.
 
 A step in SQL costs tens of milliseconds there, since it unpacks names all over the file. Loading the edges
-costs as much as a few dozen steps, so a snapshot does it once it has taken that many.
+costs as much as a few dozen steps, so a snapshot does it once its walks have gone on for that many.
 """
 
 from bisect import bisect_left, bisect_right
@@ -45,14 +45,13 @@ class Indexes:
     def __init__(self, snapshot: Snapshot) -> None:
         self._is_large = snapshot.values("SELECT count(*) FROM all_column_flows")[0] >= LARGE
         self._steps: Counter[str] = Counter()
-        self._built: dict[str, ColumnIndex] = {}
+        self.built: dict[str, ColumnIndex] = {}
 
-    def for_step(self, snapshot: Snapshot, near: str, far: str) -> ColumnIndex | None:
+    def note_step(self, snapshot: Snapshot, near: str, far: str) -> None:
         with snapshot.lock:
             self._steps[near] += 1
-            if self._is_large and self._steps[near] > PATIENCE and near not in self._built:
-                self._built[near] = ColumnIndex(snapshot, near, far)
-            return self._built.get(near)
+            if self._is_large and self._steps[near] == PATIENCE:
+                self.built[near] = ColumnIndex(snapshot, near, far)
 
 
 def _numbers(array: Any) -> Sequence[int]:

@@ -81,6 +81,8 @@ def _checked(
     if len(note) > MAX_NOTE:
         raise UsageError(f"The note has {len(note):,} characters. Keep it within {MAX_NOTE:,}.")
     for found in (start, end):
+        if action == "add" and found.is_dropped_column:
+            raise UsageError(f"{found.end} is no longer in the crawl, so no edge can be added to it.")
         if action == "add" and found.node.connection is None:
             raise UsageError(
                 f"No connection owns {found.end}, so no edge can be added to it. Crawl it first."

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lineage_assets.graph.snapshot import Snapshot
 
 OWNED, UNOWNED, FILTERED, GONE = range(4)
+_NOW_FIRST, _OWNERS_FIRST = (OWNED, UNOWNED, FILTERED, GONE), (OWNED, FILTERED, GONE, UNOWNED)
 _MAX_LENGTH = 2_000
 _MAX_PARTS = 24
 _SHOWN = 10
@@ -29,6 +30,7 @@ class Found(NamedTuple):
     node: Node
     column: str | None
     state: int
+    is_dropped_column: bool = False
 
     @property
     def end(self) -> End:
@@ -45,7 +47,8 @@ class _Reading(NamedTuple):
     @property
     def bare_names(self) -> list[str]:
         """More than one, because a table's name may itself hold dots."""
-        return [".".join(self.table[start:]).lower() for start in range(len(self.table))]
+        pieces = ".".join(self.table).lower().split(".")[-_MAX_PARTS:]
+        return [".".join(pieces[start:]) for start in range(len(pieces))]
 
 
 class _Match(NamedTuple):
@@ -60,7 +63,7 @@ class Finder:
 
     def find(self, name: str | End, *, present: bool = True) -> Found:
         """With `present`, a table that is filtered out or not crawled on the snapshot's day is refused."""
-        [best] = self.candidates([name])
+        [best] = self.candidates([name], _NOW_FIRST if present else _OWNERS_FIRST)
         if not best:
             raise UsageError(f"There is no table or column {name}. {self.suggestions(name)}")
         if len(best) > 1:
@@ -81,7 +84,9 @@ class Finder:
             return f"{node.name} is no longer in the crawl of {node.connection}. Look back with --as-of DAY."
         return None
 
-    def candidates(self, names: Sequence[str | End]) -> list[list[Found]]:
+    def candidates(
+        self, names: Sequence[str | End], preferred: Sequence[int] = _NOW_FIRST
+    ) -> list[list[Found]]:
         """For each name, what it fits best: nothing, one thing, or several that fit equally well."""
         readings = [list(self._readings(name)) for name in names]
         tables = self._tables(
@@ -101,9 +106,8 @@ class Finder:
         columns = self._columns(_CRAWLED, {table for table, _ in asked})
         # Where a schema is not known, or a column has since been dropped, only the flows name it.
         missed = {table for table, name in asked if name not in map(str.lower, columns[table])}
-        for table, names in self._columns(_IN_FLOWS, missed).items():
-            columns[table] += names
-        return [_best(group, columns) for group in matches]
+        in_flows = self._columns(_IN_FLOWS, missed)
+        return [_best(group, columns, in_flows, preferred) for group in matches]
 
     def _columns(self, query: str, tables: set[int]) -> dict[int, list[str]]:
         found: dict[int, list[str]] = defaultdict(list)
@@ -197,13 +201,21 @@ def _match(reading: _Reading, node: Node) -> _Match | None:
     return None
 
 
-def _best(matches: list[tuple[_Reading, Found, _Match]], columns: dict[int, list[str]]) -> list[Found]:
+def _best(
+    matches: list[tuple[_Reading, Found, _Match]],
+    crawled: dict[int, list[str]],
+    in_flows: dict[int, list[str]],
+    preferred: Sequence[int],
+) -> list[Found]:
     ranked: dict[tuple[int, ...], set[Found]] = defaultdict(set)
     for reading, table, match in matches:
-        wanted = reading.column
-        names = [None] if wanted is None else [c for c in columns[table.id] if c.lower() == wanted.lower()]
-        for name in names:
-            # An owned table wins over its unresolved namesake, and that over one that is gone.
-            rank = match.shortened, table.state, match.rejoined, match.other_case, name != wanted
-            ranked[rank].add(table._replace(column=name))
+        rank = match.shortened, preferred.index(table.state), match.rejoined, match.other_case
+        if reading.column is None:
+            ranked[*rank, False, False].add(table)
+            continue
+        own = crawled[table.id]
+        for name in (*own, *in_flows[table.id]):
+            if name.lower() == reading.column.lower():
+                found = table._replace(column=name, is_dropped_column=bool(own) and name not in own)
+                ranked[*rank, found.is_dropped_column, name != reading.column].add(found)
     return sorted(ranked[min(ranked)], key=lambda found: str(found.end)) if ranked else []

@@ -20,6 +20,11 @@ _USERS = f"""
     OR id IN (SELECT process FROM table_edges WHERE source = $node
         AND list_contains($broken::BIGINT[], target)
               AND ($column::VARCHAR IS NULL OR process IN ({_NAMING})))"""
+_OPAQUE = """
+    SELECT DISTINCT source, target FROM table_edges
+    ANTI JOIN (FROM column_edges WHERE source IN (SELECT unnest($tables))) USING (process, source, target)
+    WHERE source IN (SELECT unnest($tables)) AND (partial OR kind IN ('dbt', 'link', 'manual'))
+    ORDER BY ALL"""
 _PARTIAL = "FROM table_edges WHERE partial AND source IN (SELECT unnest($tables)) LIMIT 1"
 
 Reached = dict[Point, tuple[Link, int]]
@@ -39,13 +44,7 @@ def impact_on(
     nearest = {table for (table, _), (_, depth) in reached.items() if depth == 1}
     broken = _broken(snapshot, nearest) if drops else set()
     if subject.column is not None:
-        # Once a table's rows change, or a view fails, its readers are touched whatever columns they take.
-        views = _views(snapshot, broken)
-        whole: dict[Point, int] = {
-            (t, None): d for (t, c), (_, d) in reversed(reached.items()) if c is None or t in views
-        }
-        listed = {subject.id, *(table for table, _ in reached)}
-        reached |= {point: how for point, how in _spread(snapshot, whole).items() if point[0] not in listed}
+        reached |= _whole_tables(snapshot, subject.id, reached, _views(snapshot, broken))
     names = {"node": subject.id, "column": subject.column}
     readers = snapshot.values(_READ_ONLY, **names)
     users = snapshot.values(_USERS, **names, readers=readers, broken=list(broken))
@@ -67,6 +66,22 @@ def _spread(snapshot: Snapshot, starts: dict[Point, int], spared: Collection[int
                 depths[far] = depths[near] + 1
                 reached[far] = link, depths[far]
     return reached
+
+
+def _whole_tables(snapshot: Snapshot, start: int, reached: Reached, broken_views: set[int]) -> Reached:
+    """What a column touches beyond its own lineage: readers whose columns are not known, such as a
+    dashboard, and all that follows a table whose rows change or a view that fails."""
+    depths = {table: depth for (table, _), (_, depth) in reversed(reached.items())} | {start: 0}
+    opaque: Reached = {}
+    for source, target in snapshot.rows(_OPAQUE, tables=list(depths)):
+        if target not in depths:
+            opaque.setdefault((target, None), (Link(source, None, target, None), depths[source] + 1))
+    whole: dict[Point, int] = {
+        (table, None): depth
+        for (table, column), (_, depth) in reversed((reached | opaque).items())
+        if column is None or table in broken_views
+    }
+    return opaque | {point: how for point, how in _spread(snapshot, whole).items() if point[0] not in depths}
 
 
 def _views(snapshot: Snapshot, tables: set[int]) -> set[int]:

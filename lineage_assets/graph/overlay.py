@@ -118,7 +118,9 @@ def _fault(edit: Edit, end: End, candidates: list[Found]) -> str | None:
     if len(candidates) > 1:
         return f"{end} could mean {candidates[0].end} or {candidates[1].end}."
     state = candidates[0].state if candidates else None
-    if state == OWNED or (state == UNOWNED and edit.action == "hide"):
+    if edit.action == "hide" and state in (OWNED, UNOWNED):
+        return None
+    if state == OWNED and not candidates[0].is_dropped_column:
         return None
     return f"{end} is left out by a filter pattern." if state == FILTERED else f"{end} is not in the crawl."
 

@@ -10,6 +10,7 @@ from lineage_assets.graph.impact import impact_on
 from lineage_assets.graph.results import Change, End, Problem, Review
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.model.errors import UsageError
+from lineage_assets.model.flow import MAYBE_TEMP, Effects
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.binding import Step
@@ -35,6 +36,20 @@ def review(
     return _Script(snapshot, catalog, catalog.step(sql)).review()
 
 
+def _lasting(step: Step) -> Effects:
+    """What the script does to the tables that outlive its session."""
+    done = effects(step)
+
+    def plain(names: frozenset[TableName]) -> frozenset[TableName]:
+        return frozenset(
+            n._replace(server=None) if n.server == MAYBE_TEMP else n for n in names - done.temporary
+        )
+
+    return Effects(
+        done.defaults, plain(done.reads), plain(done.writes), plain(done.creates), removes=plain(done.removes)
+    )
+
+
 def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> PublishedCatalog:
     """The connection that owns most of what the script changes, and then of what it reads."""
     steps: dict[str, Step] = {}
@@ -44,7 +59,7 @@ def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> PublishedCat
         if catalog.dialect.name not in steps:
             steps[catalog.dialect.name] = catalog.step(sql)
         step = steps[catalog.dialect.name]._replace(defaults=catalog.defaults)
-        done = effects(step)
+        done = _lasting(step)
         changed, read = (
             {t for name in names for t in catalog.owners(name)}
             for names in (done.writes | done.removes, done.reads)
@@ -62,9 +77,9 @@ def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> PublishedCat
 class _Script:
     def __init__(self, snapshot: Snapshot, catalog: PublishedCatalog, step: Step) -> None:
         self.snapshot, self.catalog = snapshot, catalog
-        self.flow, self.effects = catalog.flow(step), effects(step)
+        self.flow, self.effects = catalog.flow(step), _lasting(step)
         self.removed = self._tables(self.effects.removes)
-        self.rebuilt = self._tables(self.effects.creates - self.effects.temporary)
+        self.rebuilt = self._tables(self.effects.creates)
 
     def review(self) -> Review:
         changes = list(self._changes())
@@ -83,7 +98,7 @@ class _Script:
     def _changes(self) -> Iterator[Change]:
         for table in self.removed:
             yield self._drop(table, None)
-        for table, name in self._tables(self.effects.writes - self.effects.temporary).items():
+        for table, name in self._tables(self.effects.writes).items():
             if table in self.removed:
                 continue
             shape = self.flow.shapes.get(self.catalog.dialect.match_key(name))

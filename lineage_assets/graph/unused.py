@@ -13,7 +13,7 @@ _LAST_READS = """
         SELECT DISTINCT process, source, target FROM table_edges
         WHERE kind IN ('view', 'dbt') AND target IN (SELECT id FROM owned_nodes WHERE kind = 'view')),
     timed AS (
-        SELECT id AS process, coalesce(if(kind = 'query', last_seen, NULL), 'infinity') AS seen
+        SELECT id AS process, coalesce(if(kind = 'query', last_seen, NULL), 'infinity'::TIMESTAMP) AS seen
         FROM processes WHERE id NOT IN (SELECT process FROM defined)),
     untimed AS (
         SELECT process, source, target FROM table_edges WHERE kind <> 'query' AND kind <> 'procedure'
@@ -21,7 +21,7 @@ _LAST_READS = """
     reached(node, seen) AS (
         SELECT node, max(seen) FROM (
             SELECT node, seen FROM reads JOIN timed USING (process)
-            UNION ALL SELECT source, 'infinity' FROM untimed) GROUP BY node
+            UNION ALL SELECT source, 'infinity'::TIMESTAMP FROM untimed) GROUP BY node
         UNION SELECT source, seen FROM reached JOIN defined ON target = node),
     table_reads AS (SELECT node, max(seen) AS seen FROM reached GROUP BY node),
     judged AS (
@@ -34,7 +34,7 @@ _COLUMNS = f"""{_LAST_READS},
     column_reads AS (
         SELECT node, name, max(seen) AS seen FROM (
             SELECT node, unnest(columns) AS name, seen FROM reads JOIN runs USING (process)
-            UNION ALL SELECT source, source_column, 'infinity' FROM column_edges
+            UNION ALL SELECT source, source_column, 'infinity'::TIMESTAMP FROM column_edges
             SEMI JOIN untimed USING (process))
         GROUP BY ALL),
     opaque AS (

@@ -96,6 +96,8 @@ def steps(snapshot: Snapshot, starts: Collection[Point], route: Route) -> Iterat
         onward = (link for link in links if link.target_column is not None or link.source_column is None)
         frontier = {link.far(route.direction) for link in onward} - seen
         seen |= frontier
+        if frontier and step is _column_step:
+            snapshot.once(Indexes).note_step(snapshot, *sides(route.direction))
 
 
 def _table_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
@@ -106,7 +108,7 @@ def _table_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
 def _column_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
     near, far = sides(route.direction)
     is_plain = not (route.kinds or route.connections)
-    if index := is_plain and snapshot.once(Indexes).for_step(snapshot, near, far):
+    if index := is_plain and snapshot.once(Indexes).built.get(near):
         rows: Iterable[Row] = set(index.leaving(wanted))
     else:
         # Tables are picked first, by number, which spares unpacking most names.

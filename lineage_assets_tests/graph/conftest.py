@@ -1,0 +1,1 @@
+from lineage_assets_tests.graph.estates import demo, tangle  # noqa: F401

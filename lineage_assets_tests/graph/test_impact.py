@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from lineage_assets.graph.names import with_column
+
+
+def effects(impact):
+    return {
+        with_column(a.table, a.column).removeprefix("main/p.d."): (a.use, a.breaks) for a in impact.affected
+    }
+
+
+def broken(review):
+    return {
+        a.table.rpartition(".")[2] for change in review.changes for a in change.impact.affected if a.breaks
+    }
+
+
+def test_a_table_breaks_its_readers_and_through_views_theirs(tangle):
+    assert effects(tangle.lineage.impact("mid")) == {
+        "top": ("table", True),
+        "v1": ("table", True),
+        "v2": ("table", True),
+        "dyn": ("table", False),
+    }
+
+
+def test_a_column_that_is_only_filtered_on_breaks_too(tangle):
+    impact = tangle.lineage.impact("mid.x")
+    assert effects(impact) == {
+        "top": ("indirect", True),
+        "v1.x": ("direct", True),
+        "v2": ("table", True),
+        "dyn": ("table", False),
+    }
+    assert impact.users == ["ann"]
+    assert impact.partial
+
+
+def test_read_only_queries_and_their_users_are_named(demo):
+    impact = demo.json("impact", "dim_customers.email")
+    assert [reader["users"] for reader in impact["readers"]] == [["svc-support-tool@larkspur.example"]]
+    assert "svc-support-tool@larkspur.example" in impact["users"]
+    assert "svc-dashboards@larkspur.example" not in impact["users"]
+
+
+def test_a_dashboard_may_use_any_column(demo):
+    affected = demo.lineage.impact("dim_customers.email").affected
+    assert [(a.table, a.breaks) for a in affected if a.kind == "exposure"] == [
+        ("analytics/customer_360", False)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sql", "breaks"),
+    [
+        ("DROP TABLE p.d.mid", {"top", "v1", "v2"}),
+        ("ALTER TABLE p.d.top RENAME TO summit", {"dyn"}),
+        ("ALTER TABLE p.d.mid DROP COLUMN x", {"top", "v1", "v2"}),
+        ("ALTER TABLE d.top RENAME COLUMN id TO key", {"dyn"}),
+        ("ALTER TABLE p.d.mid DROP COLUMN secret", set()),
+        ("ALTER TABLE p.d.mid ADD COLUMN more INT64", set()),
+        ("CREATE OR REPLACE VIEW p.d.v1 AS SELECT x FROM p.d.mid", {"v2"}),
+        ("CREATE OR REPLACE VIEW p.d.v1 AS SELECT 1 AS id", set()),
+        ("CREATE OR REPLACE VIEW p.d.v1 AS SELECT * FROM p.d.mid", set()),
+        ("DROP TABLE p.d.top; DROP TABLE p.d.dyn", set()),
+        ("DROP TABLE p.d.top; CREATE TABLE p.d.top (id INT64)", set()),
+        (
+            "CREATE OR REPLACE VIEW p.d.v1 AS SELECT id FROM p.d.mid; ALTER TABLE p.d.mid DROP COLUMN x",
+            {"top"},
+        ),
+        ("CREATE TEMP TABLE mid AS SELECT 1 AS n; DROP TABLE mid; DELETE p.d.top WHERE true", set()),
+    ],
+)
+def test_a_script_breaks_what_still_needs_what_it_takes_away(tangle, sql, breaks):
+    review = tangle.lineage.review(sql)
+    assert (review.connection, broken(review), review.breaks) == ("main", breaks, bool(breaks))
+
+
+def test_a_bare_query_is_reviewed_as_the_new_definition_of_its_target(tangle):
+    assert broken(tangle.lineage.review("SELECT x FROM p.d.mid;", target="v1")) == {"v2"}
+    assert not tangle.lineage.review("-- new\nWITH m AS (FROM p.d.mid) SELECT id FROM m", target="v1").breaks
+
+
+def test_a_breaking_file_exits_1_with_a_report_for_a_pull_request(tangle, tmp_path):
+    script = tmp_path / "migration.sql"
+    script.write_text("DROP VIEW p.d.v1", encoding="utf-16")
+    result = tangle.run("impact", script, "--markdown")
+    assert result.exit_code == 1
+    assert "**In main, this script breaks 1 table.**" in result.stdout
+    assert "| **breaks** | `main/p.d.v2` | table | 1 | `main/p.d.v1` |" in result.stdout
+    assert tangle.run("impact", "--sql", "-", stdin="DROP TABLE p.d.rebuilt").exit_code == 0
+
+
+def test_a_query_that_people_run_counts_as_broken(tangle):
+    result = tangle.run("impact", "--sql", "-", stdin="DROP VIEW p.d.v2")
+    assert result.exit_code == 1
+    assert "breaks 1 query" in result.stdout and "bob" in result.stdout
+
+
+def test_a_script_that_cannot_be_read_does_not_pass(tangle):
+    result = tangle.run("impact", "--sql", "-", "--connection", "main", "--json", stdin="ALTR TABEL (p.d.mid")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["complete"] is False
+
+
+def test_a_table_that_nothing_holds_is_reported(tangle):
+    review = tangle.lineage.review("DROP TABLE p.d.mdi", connection="main")
+    assert [(problem.reason, problem.reference) for problem in review.problems] == [
+        ("unknown_table", "p.d.mdi")
+    ]
+
+
+def test_a_script_that_fits_two_connections_needs_one_named(tangle):
+    result = tangle.run("impact", "--sql", "-", stdin="DROP TABLE p.d.raw")
+    assert result.exit_code == 2
+    assert "any of main, twin" in result.stderr
+
+
+def test_names_stay_text_in_markdown(tangle):
+    report = tangle.text("impact", "plain", "--markdown")
+    assert '`odd/db.s."=cmd\\|""x"""`' in report
+    assert "`odd/db.s.<img src=x>[1]#`" in report
+
+
+def test_parse_binds_to_the_published_catalog_or_to_none(tangle):
+    sql = "INSERT d.top SELECT * FROM d.mid"
+    assert tangle.json("parse", "--connection", "main", stdin=sql)["columns"]["p.d.top.x"] == ["p.d.mid.x"]
+    assert tangle.json("parse", "--dialect", "bigquery", "--database", "z", stdin=sql)["tables"] == {
+        "z.d.top": ["z.d.mid"]
+    }
+    assert "nope.sql: No such file" in tangle.run("parse", "nope.sql").stderr
+
+
+def test_parse_follows_a_call_into_the_published_procedure(demo):
+    text = demo.text("parse", "--connection", "finance", stdin="CALL ledger.close_day(CURRENT_DATE)")
+    assert "larkspur-finance.ledger.daily_revenue <- larkspur-analytics.marts.dim_customers" in text
