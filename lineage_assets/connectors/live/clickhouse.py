@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from lineage_assets.config.servers import ClickHouse
 from lineage_assets.connectors.live import sessions
-from lineage_assets.connectors.live.clickhouse_engines import follow_engine
+from lineage_assets.connectors.live.clickhouse_engines import Engines
 from lineage_assets.connectors.live.crawling import CrawlBuilder
 from lineage_assets.connectors.live.driver import Diagnosis, load_driver, reveal
 from lineage_assets.connectors.live.history import Run, batches
@@ -110,15 +111,15 @@ class ClickHouseWarehouse(SqlWarehouse[ClickHouse]):
             found = session.rows("the columns", _COLUMNS.format(databases=databases), _CATALOG_GRANT)
             for database, table, column, type_, hidden in found:
                 columns.get(TableName(None, database, table), []).append(Column(column, type_, bool(hidden)))
-        for database, name, engine, engine_call, statement in tables:
-            table = Table(TableName(None, database, name), tuple(columns[TableName(None, database, name)]))
+        engines = Engines(builder, columns, self.remote)
+        for database, bare_name, engine, engine_call, statement in tables:
+            name = TableName(None, database, bare_name)
+            table = Table(name, tuple(columns[name]))
             if engine.endswith("View"):
                 kind = "materialized_view" if engine == "MaterializedView" else "view"
-                builder.add_view(Table(table.name, table.columns, kind, statement), _CATALOG_GRANT)
+                builder.add_view(replace(table, kind=kind, definition=statement), _CATALOG_GRANT)
             else:
-                builder.add_table(
-                    follow_engine(table, engine, statement or engine_call, columns, self, builder)
-                )
+                builder.add_table(engines.follow(table, engine, statement or engine_call))
         return builder.finish(_CATALOG_GRANT)
 
     def history(self, window: Window) -> Iterator[Batch]:
@@ -142,14 +143,18 @@ class ClickHouseWarehouse(SqlWarehouse[ClickHouse]):
         with self.session() as session:
             rows = session.rows("system.query_log", sql, self.history_mend(_HISTORY_GRANT))
             for key, text, database, ended, user, touched, size, limit in rows:
-                if any(
-                    map(self.settings.reads, [database, *(name.decode(errors="replace") for name in touched)])
-                ):
-                    is_cut = size == int(limit or _DEFAULT_CUT) or _CUT_MARK.search(text[-60:])
-                    fault = Reason.TRUNCATED_TEXT if is_cut else None
-                    # Clients may choose their ids, and use one again.
-                    time = _EPOCH + ended * _MICROSECOND
-                    yield Run(f"{key}/{ended}", text, None, database, time, user, text_fault=fault)
+                names = [database, *(name.decode(errors="replace") for name in touched)]
+                if not any(map(self.settings.reads, names)):
+                    continue
+                is_cut = size == int(limit or _DEFAULT_CUT) or _CUT_MARK.search(text[-60:])
+                yield Run(
+                    f"{key}/{ended}",  # clients may choose their ids, and use one again
+                    text,
+                    schema_name=database,
+                    start_time=_EPOCH + ended * _MICROSECOND,
+                    user_name=user,
+                    text_fault=Reason.TRUNCATED_TEXT if is_cut else None,
+                )
 
 
 def _literal(text: str) -> str:

@@ -36,7 +36,8 @@ _OBJECTS = """
     WHERE o.is_ms_shipped = 0 AND RTRIM(o.type) IN ('U', 'ET', 'V', 'P', 'PC', 'TR', 'FN', 'IF', 'TF')
     ORDER BY s.name, o.name"""
 _COLUMNS = """
-    SELECT s.name, o.name, c.name, TYPE_NAME(c.user_type_id), c.is_hidden
+    SELECT s.name, o.name, c.name, TYPE_NAME(c.user_type_id), c.is_hidden,
+           CASE WHEN c.is_identity = 1 OR c.is_computed = 1 THEN 1 ELSE 0 END
     FROM sys.columns c JOIN sys.objects o ON o.object_id = c.object_id
     JOIN sys.schemas s ON s.schema_id = o.schema_id
     WHERE o.is_ms_shipped = 0 AND RTRIM(o.type) IN ('U', 'ET', 'V') ORDER BY c.object_id, c.column_id"""
@@ -194,8 +195,10 @@ class SqlServerWarehouse(SqlWarehouse[SqlServer]):
             else:
                 kind = "procedure" if type_ in ("P", "TR") else "function"
                 builder.add_routine(name, kind, definition, _MODULE_GRANT)
-        for schema, table, column, type_, hidden in session.rows(f"the columns of {database}", _COLUMNS):
-            builder.add_column(TableName(database, schema, table), Column(column, type_ or "", bool(hidden)))
+        columns = session.rows(f"the columns of {database}", _COLUMNS, _CATALOG_GRANT)
+        for schema, table, column_name, type_, hidden, generated in columns:
+            column = Column(column_name, type_ or "", bool(hidden), bool(generated))
+            builder.add_column(TableName(database, schema, table), column)
         for schema, synonym, base in session.rows(f"the synonyms of {database}", _SYNONYMS):
             builder.crawl.redirects.append(
                 Redirect(TableName(database, schema, synonym), _base(base, database))

@@ -174,6 +174,8 @@ def _run(rows: list[Row], users: Mapping[int, str]) -> Run:
 def _stitch(pieces: Iterable[str]) -> str:
     """A piece that lost its trailing blanks gets them back, lest two words run together."""
     text = "".join(piece + " " * (_PIECE_WIDTH - len(piece.encode())) for piece in pieces).rstrip()
+    if "\n" in text:  # it was stored as written, so its backslashes are the author's
+        return text
     return re.sub(r"\\([nrt\\])", lambda found: _ESCAPES[found[1]], text)
 
 

@@ -5,7 +5,7 @@ from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Reason
 from lineage_assets_tests.connectors.contract.mssql import OPTIONS, SqlServer
 from lineage_assets_tests.connectors.contract.stage import around_now
-from lineage_assets_tests.connectors.live.sources import crawled, mined, row_with
+from lineage_assets_tests.connectors.live.sources import crawled, mined, row_with, tables_of
 
 
 @pytest.fixture
@@ -43,6 +43,13 @@ def test_a_synonym_stands_for_its_base_object(server, written, target):
 def test_a_linked_server_has_its_address_where_the_catalog_tells_it(server, source, provider, expected):
     server.engine.execute("INSERT INTO sys.servers VALUES ('FAR', ?, 'Crm', ?, 1)", [source, provider])
     assert crawled(OPTIONS).servers == {"FAR": expected}
+
+
+def test_identity_columns_are_generated(server):
+    server.add_object(2, "lines", "U", ["id", "sku"])
+    server.engine.execute("UPDATE sys.columns SET is_identity = object_id = 2 AND name = 'id'")
+    columns = tables_of(crawled(OPTIONS))["Shop.dbo.lines"].columns
+    assert [(column.name, column.generated) for column in columns] == [("id", True), ("sku", False)]
 
 
 def test_modules_are_read_and_those_that_cannot_be_are_reported(server):

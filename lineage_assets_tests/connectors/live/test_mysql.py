@@ -101,6 +101,13 @@ def test_a_log_keeps_long_text_whole_and_the_digests_report_it_as_cut(options):
     assert problem.reason == Reason.TRUNCATED_TEXT and "max_sql_text_length" in problem.hint
 
 
+def test_a_copy_of_the_log_can_be_read_in_its_place(mysql_server, options):
+    copy = "CREATE TABLE kept_log AS SELECT * FROM mysql.general_log ORDER BY event_time DESC"
+    mysql_server.create_database("my_audit", copy, "GRANT SELECT ON my_audit.* TO main_reader")
+    rows, _ = mined(options | {"history": "general_log", "history_table": "my_audit.kept_log"})
+    assert row_with(rows, "AS after_use")["schema_name"] == "my_other"
+
+
 def test_a_connection_mines_only_what_ran_in_its_databases(options):
     rows, _ = mined(options | {"databases": "my_other"})
     assert set(rows["schema_name"]) <= {"my_other", None}

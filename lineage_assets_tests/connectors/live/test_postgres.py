@@ -115,6 +115,21 @@ def test_the_history_is_that_of_the_connections_own_databases(options, all_datab
     assert row_with(rows, "SELECT body FROM notes")["database_name"] == "pg_second"
 
 
+def test_a_view_can_show_the_statements_to_a_role_without_the_grant(postgres_server, options):
+    postgres_server.run(
+        "pg_main",
+        """CREATE FUNCTION seen() RETURNS SETOF pg_stat_statements SECURITY DEFINER
+           BEGIN ATOMIC SELECT * FROM pg_stat_statements; END""",
+        "CREATE VIEW seen AS SELECT * FROM seen()",
+        "GRANT SELECT ON seen TO main_ungranted",
+    )
+    try:
+        rows, problems = mined(options | {"username": "main_ungranted", "history_table": "public.seen"})
+    finally:
+        postgres_server.run("pg_main", "DROP FUNCTION seen CASCADE")
+    assert row_with(rows, "SELECT day FROM events") and problems == []
+
+
 def test_a_missing_extension_is_a_problem_with_the_mend(options):
     rows, (problem,) = mined(options | {"database": "pg_second"})
     assert rows.is_empty()

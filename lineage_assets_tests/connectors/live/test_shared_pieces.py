@@ -4,10 +4,13 @@ from urllib.parse import quote_plus
 import pytest
 
 from lineage_assets.connectors.live import history
+from lineage_assets.connectors.live.clickhouse_engines import Engines
 from lineage_assets.connectors.live.crawling import CrawlBuilder
 from lineage_assets.connectors.live.driver import Diagnosis, Guard
 from lineage_assets.connectors.live.history import Run, batches, marked
+from lineage_assets.model.catalog import Table
 from lineage_assets.model.errors import ConfigError, SourceError
+from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets_tests.connectors.contract.stage import SECRET
 from lineage_assets_tests.connectors.live.sources import settings_of
@@ -57,6 +60,30 @@ def test_cut_text_is_dropped_and_its_mend_is_told_once():
     (batch,) = batches([cut, cut], {mend.reason: mend})
     assert batch.rows["query_text"].to_list() == ["", ""]
     assert batch.problems == [mend]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "source", "location", "problems"),
+    [
+        ("Distributed('all', 'web', 'local', rand())", "web.local", None, 0),
+        ("Distributed('all', '', 'local')", "db.local", None, 0),
+        (
+            "S3('https://me:pw@bucket.invalid/a/*.csv?sig=x', 'key', 'pw')",
+            None,
+            "https://bucket.invalid/a/*.csv",
+            0,
+        ),
+        ("MySQL(a_collection, table = 't')", None, None, 1),
+        ("Merge('db', '(')", None, None, 1),
+        ("ReplicatedMergeTree('/path', 'replica') ORDER BY id", None, None, 0),
+    ],
+)
+def test_a_clickhouse_engine_gives_its_source_or_a_problem(declaration, source, location, problems):
+    builder, name = CrawlBuilder(), TableName(None, "db", "t")
+    engines = Engines(builder, {name._replace(table="other"): []}, remote=str)
+    table = engines.follow(Table(name), declaration.partition("(")[0], declaration)
+    assert (table.mirrors and str(table.mirrors.name), table.location) == (source, location)
+    assert len(builder.crawl.problems) == problems
 
 
 def test_an_empty_crawl_names_the_grant():
