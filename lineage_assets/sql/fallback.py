@@ -1,6 +1,6 @@
 """The tables of a statement that sqlglot cannot read, from a more forgiving parser.
 
-Each parser only says where tables are named. Both are imported when asked for, since sqlfluff is slow to load.
+Each parser only says where tables are named. Each is imported when asked for: sqlfluff is slow to load.
 """
 
 from __future__ import annotations
@@ -25,7 +25,10 @@ _KEYWORDS = words(
     "INTERSECT|SET|VALUES|WITH|AS|WHEN|INTO|TABLE|LATERAL|UNNEST|DUAL|QUALIFY|WINDOW|FOR|OF|NOWAIT|FUNCTION",
     "ALL|FIRST|OVERWRITE|IGNORE",
 )
-_MENTION = rf"~(?:(?:ONLY|TABLE|INTO|IF\s+NOT\s+EXISTS)\s+)*+(?!{_KEYWORDS})(<name>)(~\()?(?:\s+(?:AS\s+)?(?!{_KEYWORDS})(<part>))?"
+_MENTION = (
+    rf"~(?:(?:ONLY|TABLE|INTO|IF\s+NOT\s+EXISTS)\s+)*+(?!{_KEYWORDS})(<name>)(~\()?"
+    rf"(?:\s+(?:AS\s+)?(?!{_KEYWORDS})(<part>))?"
+)
 _CTE = r"(?:\bWITH\b(?:\s+RECURSIVE\b)?|,)~(<part>)~(?:\([^()]*+\)~)?AS~(?:(?:NOT\s+)?MATERIALIZED~)?\("
 _STATEMENT = r"[\s(]*+(?:SELECT|WITH|FROM|INSERT|UPDATE|DELETE|MERGE|CREATE|REPLACE|UPSERT)\b"
 _ENDS_FROM = frozenset(
@@ -95,6 +98,8 @@ def _named(source: Source, places: list[_Place]) -> FallbackTables | None:
         if found is None or (found[2] and not is_target) or (is_cut and found.end(1) == len(source.bare)):
             continue
         name = source.group(found, 1)
+        if name[0].isdigit():
+            continue
         first, dot, _ = _folded(name).partition(".")
         if is_target or not (first in ctes if not dot else first in aliases):
             (targets if is_target else sources).append(name)
@@ -102,6 +107,8 @@ def _named(source: Source, places: list[_Place]) -> FallbackTables | None:
     if source.find(words("UPDATE")):
         targets = [aliases.get(_folded(name), name) for name in targets]
     targets = list(dict.fromkeys(targets))
+    if compiled(r"~CREATE\b[^(]*?\bVIEW\s+<name>\s+TO\s").match(source.bare):
+        return None
     shares_one_query = compiled(r"~INSERT\s+(?:OVERWRITE\s+)?(?:ALL|FIRST)\b").match(source.bare)
     if (len(targets) > 1 and not shares_one_query) or any(_folded(name) in ctes for name in targets):
         return None

@@ -1,12 +1,15 @@
 """CREATE TABLE and CREATE VIEW, cut down to the parts that bear on lineage."""
 
+import re
+
 from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lexicon import Lexicon
-from lineage_assets.sql.text.rules import compiled
+from lineage_assets.sql.text.rules import compiled, expand
 from lineage_assets.sql.text.source import Source, words
 
 _HEAD = compiled(
-    r"(?P<verb>CREATE|REPLACE|ATTACH)\b(?P<modifiers>(?:[^()]|\(\)){0,300}?)\b(?P<kind>TABLE|VIEW|DICTIONARY) "
+    r"(?P<verb>CREATE|REPLACE|ATTACH)\b(?P<modifiers>(?:[^()]|\(\)){0,300}?)"
+    r"\b(?P<kind>TABLE|VIEW|DICTIONARY) "
     r"(?P<absent>IF\s+NOT\s+EXISTS )?(?P<name><name>)(?:~(?:ON\s+CLUSTER|UUID) (?:<name>|<string>))*+~"
 )
 _QUERY = (
@@ -15,13 +18,16 @@ _QUERY = (
 _COPY = (
     r"\b(?:CLONE(?:\s+(?:AS|OF))?|COPY(?!\s+(?:GRANTS|TAGS))|(?P<shape>LIKE|AS(?!\s+CLONE))) (?P<of><name>)"
 )
+_TARGET = r"\bTO\s+(?P<to><name>)"
+_LONGEST_ENDING = 400
 _ENDING = compiled(
     r"(?:\bWITH\s+(?:(?:CASCADED\s+|LOCAL\s+)?CHECK\s+OPTION|READ\s+ONLY|NO\s+SCHEMA\s+BINDING|DATA)"
     r"(?:\s+CONSTRAINT\s+<part>)?|\bCOMMENT~<string>|\bDISTRIBUTED\s+(?:BY~\([^()]*+\)|\w++))~\Z"
 )
 _COLUMN = compiled(
     r"(?!(?:CONSTRAINT|PRIMARY\s+KEY|FOREIGN\s+KEY|PROJECTION|PERIOD\s+FOR|FULLTEXT|SPATIAL|LIKE|SUPPLEMENTAL)\b"
-    r"|(?:UNIQUE|CHECK|INDEX|KEY|EXCLUDE)~(?:\(|KEY\b|INDEX\b|USING\b|\w*CLUSTERED|<part>~(?:\((?!\d)|\w*CLUSTERED|UNIQUE)))(<part>)"
+    r"|(?:UNIQUE|CHECK|INDEX|KEY|EXCLUDE)~(?:\(|KEY\b|INDEX\b|USING\b|\w*CLUSTERED"
+    r"|<part>~(?:\((?!\d)|\w*CLUSTERED|UNIQUE)))(<part>)"
 )
 _DICTIONARY_SOURCE = compiled(r"\bSOURCE~\(~CLICKHOUSE~\(")
 _DICTIONARY_SETTING = compiled(r"\b(DB|TABLE|QUERY)~(<string>|<part>)")
@@ -32,42 +38,42 @@ def plain_create(source: Source, rules: Lexicon) -> str | None:
     head = _HEAD.match(source.bare)
     if head is None:
         return None
-    query = source.find(compiled(_QUERY).pattern, head.end())
-    options_end = query.start() if query else len(source.bare)
-    name, is_view = source.group(head, "name"), head["kind"] == "VIEW"
-    at, target = head.end(), ""
-    if to := rules.family == "clickhouse" and is_view and source.find(words("TO") + r"\s++", at, options_end):
-        if to_name := compiled("(<name>)~").match(source.bare, to.end()):
-            at, target = to_name.end(), f" TO {source.group(to_name, 1)}"
-    columns = _columns(
-        source,
-        at,
-        options_end,
-        rules,
-        typed=query is None or (rules.family in ("mysql", "bigquery", "clickhouse") and not is_view),
-    )
-    start = f"{_verb(head[0], head['modifiers'], 'MATERIALIZED VIEW' if target or 'MATERIALIZED' in head['modifiers'] else 'VIEW' if is_view else 'TABLE')} {'IF NOT EXISTS ' * bool(head['absent'])}{name}{target}"
+    name, at = source.group(head, "name"), head.end()
     if head["kind"] == "DICTIONARY":
-        return _dictionary(source, name, _columns(source, at, options_end, rules, typed=False), rules)
-    if query:
-        ending = _ENDING.search(source.bare, max(query.end(), len(source.bare) - 400))
-        body = source.text[query.end() : ending.start() if ending else None]
-        if "RECURSIVE" in head["modifiers"]:
-            own = name.rpartition(".")[2]
-            body = f"WITH RECURSIVE {own} {columns} AS ({body}) SELECT * FROM {own}"
-        return f"{start} {'' if target else columns} AS {body}"
-    if copy := source.find(compiled(_COPY).pattern, at):
-        other = source.group(copy, "of")
-        return f"{start} (LIKE {other})" if copy["shape"] else f"{start} AS SELECT * FROM {other}"
-    return f"{start} {columns}"
+        return _dictionary(source, name, _columns(source, at, len(source.bare), rules, typed=False), rules)
+    start = f"{_opening(head)} {name}"
+    query = source.find(expand(_QUERY), at)
+    if query is None:
+        if copy := source.find(expand(_COPY), at):
+            other = source.group(copy, "of")
+            return f"{start} (LIKE {other})" if copy["shape"] else f"{start} AS SELECT * FROM {other}"
+        return f"{start} {_columns(source, at, len(source.bare), rules, typed=True)}"
+    ending = _ENDING.search(source.bare, max(query.end(), len(source.bare) - _LONGEST_ENDING))
+    body = source.text[query.end() : ending.start() if ending else None]
+    is_view = head["kind"] == "VIEW"
+    if is_view and (target := source.find(expand(_TARGET), at, query.start())):
+        return f"CREATE MATERIALIZED VIEW {name} TO {source.group(target, 'to')} AS {body}"
+    typed = rules.family in ("mysql", "bigquery", "clickhouse") and not is_view
+    columns = _columns(source, at, query.start(), rules, typed=typed)
+    if "RECURSIVE" in head["modifiers"]:
+        own = name.rpartition(".")[2]
+        body = f"WITH RECURSIVE {own} {columns} AS ({body}) SELECT * FROM {own}"
+    return f"{start} {columns} AS {body}"
 
 
-def _verb(head: str, modifiers: str, kind: str) -> str:
-    words_ = modifiers.split()
-    replaces = head.startswith("REPLACE") or "OR" in words_
-    is_temporary = bool({"TEMP", "TEMPORARY", "VOLATILE"} & {*words_})
-    scope = "GLOBAL " if is_temporary and "GLOBAL" in words_ else ""
-    return f"CREATE {'OR REPLACE ' * replaces}{scope}{'TEMPORARY ' * is_temporary}{kind}"
+def _opening(head: re.Match[str]) -> str:
+    modifiers = set(head["modifiers"].split())
+    is_temporary = bool(modifiers & {"TEMP", "TEMPORARY", "VOLATILE"})
+    parts = {
+        "CREATE": True,
+        "OR REPLACE": head["verb"] == "REPLACE" or "OR" in modifiers,
+        "GLOBAL": is_temporary and "GLOBAL" in modifiers,
+        "TEMPORARY": is_temporary,
+        "MATERIALIZED": "MATERIALIZED" in modifiers,
+        head["kind"]: True,
+        "IF NOT EXISTS": bool(head["absent"]),
+    }
+    return " ".join(part for part, is_there in parts.items() if is_there)
 
 
 def _columns(source: Source, at: int, end: int, rules: Lexicon, *, typed: bool) -> str:

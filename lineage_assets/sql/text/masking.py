@@ -6,9 +6,9 @@ from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lexicon import Lexicon, lexicon
 from lineage_assets.sql.text.limits import MAX_EMBEDDING
 from lineage_assets.sql.text.literals import HOLE, Literals, Use
+from lineage_assets.sql.text.lowering.walk import Constant
 from lineage_assets.sql.text.script import constants
 from lineage_assets.sql.text.source import PART, Source, scan, words
-from lineage_assets.sql.text.walk import Constant
 
 _LITERAL = re.compile(
     r"""['0-9](?<![\w$#@][0-9])(?:(?<=')~*+'|(?<=\d)(?<![\w")\]]\.\d)"""

@@ -50,8 +50,9 @@ class Hold(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A procedure is called. An argument is the parameter that it names, or "", and an expression, or "" for a constant.
+    """A procedure is called.
 
+    An argument is the parameter that it names, if any, and its expression, which is empty for a constant.
     `into` is the table of INSERT ... EXEC, and `columns` its column list.
     """
 

@@ -73,15 +73,22 @@ def _nested_write(source: Source, found: re.Match[str]) -> list[Edit]:
     ]
 
 
-_TYPED = r"(?:DATE|TIME|TIMESTAMP|TIMESTAMPTZ|INTERVAL|JSONB?|UUID|NUMERIC)(?:\s+WITH(?:OUT)?\s+TIME\s+ZONE)?"
+_TYPED = (
+    r"(?:DATE|TIME|TIMESTAMP|TIMESTAMPTZ|INTERVAL|JSONB?|UUID|NUMERIC|DOUBLE\s+PRECISION|REAL|TEXT|BOOL(?:EAN)?"
+    r"|(?:BIG|SMALL)?INT(?:EGER|[248])?|FLOAT[48]?|(?:VAR)?CHAR|CHARACTER\s+VARYING|INET|POINT|MONEY)"
+    r"(?:\s+WITH(?:OUT)?\s+TIME\s+ZONE)?"
+)
 
 _REPAIRS = Rewrites(
     Rewrite(
         "postgres redshift",
         "$",
-        rf"{START}({_TYPED})\s+\$\d++(?:\s+(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND)\b)?",
+        rf"{START}({_TYPED})\s+\$\d++(?:\s+(?:YEAR|MONTH|DAY|HOUR|MINUTE|SECOND|TO)\b)*+",
         "NULL",
     ),
+    Rewrite("postgres redshift", "$", rf"{START}(\$\d++)(?!\s)", r"\1 "),  # or `$1,$2` opens a dollar quote
+    Rewrite("postgres", "LATERAL", r"\bLATERAL\s+(?=ROWS\s+FROM|XMLTABLE|JSON_TABLE)"),
+    Rewrite("postgres", "XMLTABLE", r"(\bPATH|\bXMLTABLE~\()~\(~(<string>)~::~TEXT~\)", r"\1 \2"),
     Rewrite("postgres redshift", "EXTRACT", r"\bEXTRACT~\(~\$\d++", "EXTRACT(EPOCH"),
     Rewrite(
         "postgres mysql databricks athena",
@@ -109,7 +116,7 @@ _REPAIRS = Rewrites(
         r"\b(INSERT|UPDATE|DELETE|MERGE)\s+TOP~\((?:[^()]|\([^()]*+\))*+\)(?:~PERCENT\b)?",
         r"\1 ",
     ),
-    Rewrite("mssql", "UPDATE", rf"{START}(<name>)~([-+*/%&|^])=", r"\1 = \1 \2 "),
+    Rewrite("mssql", "UPDATE", rf"{START}(?<!-)(<name>)~([-+*/%&|^])=", r"\1 = \1 \2 "),
     Rewrite("mssql", "UPDATE", r"(\bSET|,)~@\w++~=~(<name>~=)", r"\1 \2"),
     Rewrite(
         "mssql redshift",

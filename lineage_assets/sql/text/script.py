@@ -3,16 +3,17 @@
 import re
 
 from lineage_assets.model.problems import Reason
-from lineage_assets.sql.text import calls, control, dynamic, routines, tables, variables
-from lineage_assets.sql.text.batches import batches
 from lineage_assets.sql.text.lexicon import Lexicon, lexicon
 from lineage_assets.sql.text.limits import MAX_SCRIPT_CHARACTERS, MAX_STATEMENTS, TooLargeError
+from lineage_assets.sql.text.lowering import calls, control, dynamic, routines, tables, variables
+from lineage_assets.sql.text.lowering.batches import batches
+from lineage_assets.sql.text.lowering.queries import emit_subqueries, resolved
+from lineage_assets.sql.text.lowering.statements import emit_statement
+from lineage_assets.sql.text.lowering.tsql_boundaries import statement_end
+from lineage_assets.sql.text.lowering.walk import Constant, Kind, Walk
 from lineage_assets.sql.text.pieces import Piece
-from lineage_assets.sql.text.queries import emit_subqueries, resolved
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import Source, scan
-from lineage_assets.sql.text.tsql_boundaries import statement_end
-from lineage_assets.sql.text.walk import Constant, Kind, Walk
 
 _BETWEEN_STATEMENTS = re.compile(r"[\s;]*+")
 _READS_STRINGS = (
@@ -169,4 +170,4 @@ def _read_statement(walk: Walk, start: int, end: int) -> None:
         if statement.bare.startswith("ASSERT"):
             emit_subqueries(walk, start, end)
     elif not (walk.family == "oracle" and walk.in_block and calls.bare_call(walk, start, end)):
-        variables.emit_statement(walk, statement)
+        emit_statement(walk, statement)

@@ -93,7 +93,10 @@ def _without_inline_functions(source: Source, found: re.Match[str]) -> list[Edit
 
 _INLINE_FUNCTIONS = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s.*\bEND\b~(?:\w++~)?;~"
 _DIGEST_LIST = r"\(~(?:\?\.\.|\.\.\.)~\)"
-_ON_ERROR = r"\b(?:NULL|ERROR|TRUE|FALSE|EMPTY(?:\s+(?:ARRAY|OBJECT))?|DEFAULT~(?:<string>|-?[\w.]++))\s+ON\s+(?:CONVERSION\s+)?(?:ERROR|EMPTY|MISMATCH)\b"
+_ON_ERROR = (
+    r"\b(?:NULL|ERROR|TRUE|FALSE|EMPTY(?:\s+(?:ARRAY|OBJECT))?|DEFAULT~(?:<string>|-?[\w.]++))"
+    r"\s+ON\s+(?:CONVERSION\s+)?(?:ERROR|EMPTY|MISMATCH)\b"
+)
 
 _SIMPLER = Rewrites(
     # Placeholders of drivers and of normalised logs.

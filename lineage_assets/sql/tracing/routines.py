@@ -72,7 +72,7 @@ def find(binder: Binder, name: Name, arguments: int) -> Routine | None:
         is_whole = len(defined) == len(outline.statements) == 1
         definition = defined[0] if is_whole else st.Definition(None, [], outline.statements)
     problems = () if is_member else outline.problems
-    return definition and Routine(definition, place, known.name, outline.statements, problems)
+    return Routine(definition, place, known.name, outline.statements, problems) if definition else None
 
 
 def _best(definitions: Sequence[st.Definition], name: Name, arguments: int) -> st.Definition | None:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.text.limits import TooLargeError
-from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Piece, Sql
+from lineage_assets.sql.text.lowering.walk import Walk
+from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Piece, Return, Sql
 from lineage_assets.sql.text.repair import repaired
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import START, Source, scan
-from lineage_assets.sql.text.walk import Walk
 
 QUERY = compiled(r"[\s(]*+(?:SELECT|WITH|FROM|VALUES|TABLE\s+(?!\()) ")
 WRITE = compiled(r"[\s(]*+(?:INSERT|UPDATE|DELETE|MERGE|CREATE|CALL|EXECUTE|COPY|ALTER|DROP|SHOW|DESC\w*)\s")
@@ -19,6 +19,7 @@ _NAME = compiled("<name>")
 _ELEMENT = compiled(rf"{START}(\w++)~(?:\(|\.~(?:COUNT|FIRST|LAST|LIMIT)\b)")
 _COLLECTION_TABLE = compiled(r"\bTABLE~\(~(?:CAST~\(~(?=\w++\s+AS\b))?(\w++)(?:\s+AS\s+<name>~\))?~\)")
 _SESSION_VARIABLE = compiled(rf"{START}(?:SYSTEM\.)?SESSION\.(?=\w)")
+_OPERATOR = compiled(r"~(?:[-+*/|<>=!%:]|(?:IS|IN|AND|OR)\b)")
 _SUBQUERY = compiled(r"\(~(?:SELECT|WITH)\b")
 _CONSTANT = compiled(r"~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE|DEFAULT|\?)?~")
 _RUN_STATE = compiled(
@@ -61,6 +62,13 @@ def receiver(walk: Walk, names: Sequence[str]) -> Callable[[str], Piece]:
 
 def is_constant(bare: str) -> bool:
     return _CONSTANT.fullmatch(bare) is not None
+
+
+def emit_return(walk: Walk, value: Source) -> None:
+    """A function gives back a query, or an expression, which may start with one: (SELECT ...) * 2."""
+    after = value.closing(0) + 1 if value.bare.startswith("(") else len(value.bare)
+    is_query = QUERY.match(value.bare) and not _OPERATOR.match(value.bare, after)
+    emit_query(walk, value if is_query else f"SELECT {value.text}", Return)
 
 
 def emit_subqueries(walk: Walk, start: int, end: int) -> None:

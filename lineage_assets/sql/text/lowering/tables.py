@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.text import strings
+from lineage_assets.sql.text.lowering.queries import emit_query
+from lineage_assets.sql.text.lowering.walk import Walk
 from lineage_assets.sql.text.pieces import Copy, Drop, Empty, Rename, Swap, Use
-from lineage_assets.sql.text.queries import emit_query
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import Source, scan, words
-from lineage_assets.sql.text.walk import Walk
 
 SETTINGS: Rules[Callable[[Walk, re.Match[str], int], None]] = Rules()
 """Matched in the script, since they read its strings."""
@@ -66,7 +66,7 @@ def _parts(walk: Walk, name: str) -> list[str]:
 def _use(walk: Walk, level: str, name: str) -> None:
     parts = _parts(walk, name)
     if len(parts) == 2:
-        walk.emit(Use(*parts))
+        walk.emit(Use(parts[0], parts[1]))
     elif level == "CATALOG" or (level != "SCHEMA" and walk.family not in _ONE_LEVEL_USE):
         walk.emit(Use(database=name))
     else:

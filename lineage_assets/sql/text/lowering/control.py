@@ -1,16 +1,23 @@
-"""Blocks, branches, loops and handlers. Each rule gives the place where reading goes on, or None to decline."""
+"""Blocks, branches, loops and handlers. A rule gives the place where reading goes on, or None."""
 
 import re
 from collections.abc import Callable
 
-from lineage_assets.sql.text import dynamic
+from lineage_assets.sql.text.lowering import dynamic
+from lineage_assets.sql.text.lowering.queries import (
+    QUERY,
+    WRITE,
+    emit_into,
+    emit_query,
+    emit_subqueries,
+    resolved,
+)
+from lineage_assets.sql.text.lowering.tsql_boundaries import statement_end
+from lineage_assets.sql.text.lowering.variables import open_cursor
+from lineage_assets.sql.text.lowering.walk import Kind, Walk
 from lineage_assets.sql.text.pieces import Declare, Hold, Shape
-from lineage_assets.sql.text.queries import QUERY, WRITE, emit_into, emit_query, emit_subqueries, resolved
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import words
-from lineage_assets.sql.text.tsql_boundaries import statement_end
-from lineage_assets.sql.text.variables import open_cursor
-from lineage_assets.sql.text.walk import Kind, Walk
 
 RULES: Rules[Callable[[Walk, re.Match[str]], int | None]] = Rules()
 

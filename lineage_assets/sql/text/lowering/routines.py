@@ -1,16 +1,17 @@
-"""The headers of procedures, functions, packages, triggers and tasks. Each gives the place where reading goes on."""
+"""The headers of routines, packages, triggers and tasks. Each rule gives the place where reading goes on."""
 
 import re
 from collections.abc import Callable
 
 from lineage_assets.model.problems import Reason
-from lineage_assets.sql.text import dynamic, strings
-from lineage_assets.sql.text.pieces import Assign, Call, Definition, Hold, Return, Sql
-from lineage_assets.sql.text.queries import QUERY, emit_query
+from lineage_assets.sql.text import strings
+from lineage_assets.sql.text.lowering import dynamic
+from lineage_assets.sql.text.lowering.queries import emit_query, emit_return
+from lineage_assets.sql.text.lowering.variables import parameters
+from lineage_assets.sql.text.lowering.walk import Kind, Walk
+from lineage_assets.sql.text.pieces import Assign, Call, Definition, Hold, Return
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import STRING, scan, words
-from lineage_assets.sql.text.variables import parameters
-from lineage_assets.sql.text.walk import Kind, Walk
 
 RULES: Rules[Callable[[Walk, re.Match[str]], int | None]] = Rules()
 
@@ -35,6 +36,10 @@ _TABLE_RESULT = compiled(r"\bRETURNS\s+(@\w++)\s+TABLE~\(")
 _RESULT_COLUMNS = compiled(r"~(?:COPY\s+GRANTS\s+)?RETURNS\s+TABLE~\(")
 _ROW_ALIAS = compiled(r"\b(?:NEW|OLD)\s+(?:TABLE\s+)?(?:AS\s+)?(?!(?:FOR|NEW|OLD)\b)(\w++)")
 _SEARCH_PATH = compiled(r"\bSET\s+SEARCH_PATH~(?:TO |=~)((?:<part>|<string>)(?:~,~(?:<part>|<string>))*+)")
+_RETURNS_TRIGGER = compiled(r"\bRETURNS\s+TRIGGER\b")
+_WRITES_TRIGGER_ROW = compiled(r"\b(?:INSERT|UPDATE|MERGE)\s[^;]{1,2000}?\b(?:NEW|OLD)\b")
+_ROWS = ("new", "old")
+_NEARBY = 20_000
 _SQL_LANGUAGES = ("SQL", "PLPGSQL", "")
 
 
@@ -108,7 +113,7 @@ def _plsql_routine(walk: Walk, found: re.Match[str]) -> int | None:
     if compiled(r"~(?:LANGUAGE\s+(?:JAVA|C)|EXTERNAL|MLE)\b").match(walk.source.bare, body.end()):
         _foreign(walk, header, "another language")
         return _statement_end(walk, at)
-    walk.push(Kind.ROUTINE, single=True, header=header)
+    _enter(walk, header, walk.source.bare[at : at + _NEARBY], single=True)
     walk.push(Kind.DECLARATIONS)
     return body.end()
 
@@ -146,26 +151,45 @@ def _mysql_routine(walk: Walk, found: re.Match[str]) -> int | None:
 @RULES.on("CREATE", _CREATE + _ROUTINE)
 def _routine(walk: Walk, found: re.Match[str]) -> int | None:
     source = walk.source
+    is_function = found["kind"] == "FUNCTION"
+    if is_function and walk.family == "bigquery":
+        return None  # the parser reads these, and their types name the fields of `f(x).*`
     header, at = _header(walk, found)
     body, end = source.find(_BODY, at), _statement_end(walk, at)
     quoted = _STRING.match(source.bare, body.end()) if body and body[0] == "AS" else None
     language = _language(walk, at, end if quoted or body is None else body.start())
-    is_function = found["kind"] == "FUNCTION"
-    if is_function and walk.family == "bigquery":
-        return None  # the parser reads these, and their types name the fields of `f(x).*`
     if language not in _SQL_LANGUAGES:
-        if not is_function or language.startswith("PL"):
+        if not is_function or language.startswith("PL"):  # other functions cannot run SQL
             _foreign(walk, header, language.lower())
-    elif body is None or body[0] == ";" or walk.family == "clickhouse":
-        pass
-    elif quoted:
-        _quoted_body(walk, header, quoted, is_function, _SEARCH_PATH.search(source.bare, at, end))
-    elif is_function and not _PROCEDURAL.match(source.bare, body.end() if body[0] == "AS" else body.start()):
-        _expression_body(walk, header, source.text[body.end() : end])
+        return end
+    if body is None or body[0] == ";" or walk.family == "clickhouse":
+        return end
+    start = body.end() if body[0] == "AS" else body.start()
+    if quoted:
+        text = strings.decode(source.group(quoted, 1), walk.rules)
+        walk.note(*quoted.span(1), text, is_sql=True)
+    elif _PROCEDURAL.match(source.bare, start) or not is_function:
+        _enter(walk, header, source.bare[start : start + _NEARBY], single=True)
+        return start
     else:
-        walk.push(Kind.ROUTINE, single=True, header=header)
-        return body.end() if body[0] == "AS" else body.start()
+        text = source.text[body.end() : end]
+    has_statements = quoted and (walk.family == "postgres" or _PROCEDURAL.match(scan(text, walk.rules).bare))
+    if has_statements or not is_function:
+        _quoted_body(walk, header, text, (at, end), is_function=is_function)
+    else:
+        _expression_body(walk, header, text)
     return end
+
+
+def _enter(walk: Walk, header: Definition, body: str, *, single: bool = False) -> None:
+    """Open a routine. Its upper-cased body may also name a parameter as $1 or as routine.parameter."""
+    walk.push(Kind.ROUTINE, single=single, header=header)
+    for position, name in enumerate(header.parameters, 1):
+        if f"${position}" in body and walk.family in ("postgres", "redshift"):
+            walk.emit(Assign((f"${position}",), f"SELECT {name}"))
+    own = (header.name or "").rpartition(".")[2]
+    if any(f"{own}.{name}".upper() in body for name in header.parameters):
+        walk.emit(Hold(own, f"SELECT {', '.join(header.parameters)}"))
 
 
 def _language(walk: Walk, start: int, end: int) -> str:
@@ -174,51 +198,35 @@ def _language(walk: Walk, start: int, end: int) -> str:
 
 
 def _quoted_body(
-    walk: Walk, header: Definition, quoted: re.Match[str], is_function: bool, path: re.Match[str] | None
+    walk: Walk, header: Definition, text: str, span: tuple[int, int], *, is_function: bool
 ) -> None:
-    text = strings.decode(walk.source.group(quoted, 1), walk.rules)
-    walk.note(*quoted.span(1), text, is_sql=True)
+    source = walk.source
+    is_trigger = _RETURNS_TRIGGER.search(source.bare, *span) is not None
+    _enter(walk, header._replace(parameters=_ROWS) if is_trigger else header, text.upper())
+    if path := _SEARCH_PATH.search(source.bare, *span):
+        walk.emit(*walk.embedded(source.group(path)))
+        for literal in re.compile(STRING).finditer(source.bare, *path.span()):
+            walk.note(*literal.span(), strings.decode(source.group(literal), walk.rules), is_sql=False)
+    dynamic.run(walk, text, Return if is_function else None, always=False)
     if (
-        is_function
-        and walk.family not in ("postgres", "")
-        and not _PROCEDURAL.match(scan(text, walk.rules).bare)
+        is_trigger
+        and "EXECUTE" not in source.bare
+        and _WRITES_TRIGGER_ROW.search(scan(text, walk.rules).bare)
     ):
-        _expression_body(walk, header, text)
-        return
-    walk.push(Kind.ROUTINE, header=header)
-    if path:
-        walk.emit(*walk.embedded(walk.source.group(path)))
-        for literal in re.compile(STRING).finditer(walk.source.bare, *path.span()):
-            walk.note(*literal.span(), strings.decode(walk.source.group(literal), walk.rules), is_sql=False)
-    walk.emit(
-        *(
-            Assign((f"${i}",), f"SELECT {name}")
-            for i, name in enumerate(header.parameters, 1)
-            if f"${i}" in text
+        hint = (
+            "The table of NEW and OLD is named only by CREATE TRIGGER. Add that statement, or a manual edge."
         )
-    )
-    pieces = walk.embedded(text)
-    if (
-        is_function
-        and pieces
-        and isinstance(last := pieces[-1], Sql)
-        and QUERY.match(last.text[:200].upper())
-    ):
-        pieces[-1] = Return(last.text)
-    walk.emit(*pieces)
+        walk.lose(Reason.UNSUPPORTED, header.name or "trigger", hint)
     walk.pop()
 
 
 def _expression_body(walk: Walk, header: Definition, text: str) -> None:
     """A function that reads no table is like a built-in one: its result comes from its arguments."""
     body = scan(text, walk.rules)
-    body = body.part(0, len(body.bare.rstrip().rstrip(";")))
+    body = body.part(*body.trimmed(0, len(body.bare.rstrip().rstrip(";"))))
     if _READS_A_TABLE.search(body.bare):
-        is_query = QUERY.match(body.bare) and not body.find(
-            r"[-+*/|]", body.closing(0) if body.bare.lstrip().startswith("(") else len(body.bare)
-        )
-        walk.push(Kind.ROUTINE, header=header)
-        emit_query(walk, body if is_query else f"SELECT {body.text}", Return)
+        _enter(walk, header, body.bare)
+        emit_return(walk, body)
         walk.pop()
 
 
@@ -262,12 +270,12 @@ def _trigger(walk: Walk, found: re.Match[str]) -> int | None:
     walk.push(
         Kind.ROUTINE, single=walk.family != "mssql", header=Definition(source.group(found, "name"), (), ())
     )
-    rows = ["inserted", "deleted"] if walk.family == "mssql" else ["new", "old"]
+    rows = ["inserted", "deleted"] if walk.family == "mssql" else [*_ROWS]
     rows += [source.group(alias, 1) for alias in _ROW_ALIAS.finditer(source.bare, found.end(), body.start())]
     if found["table"] not in ("DATABASE", "SCHEMA", "ALL"):
         walk.emit(*(Hold(row, f"SELECT * FROM {source.group(found, 'table')}") for row in rows))
     if body[0].startswith("EXECUTE") and (function := compiled("~(<name>)").match(source.bare, body.end())):
-        walk.emit(Call(source.group(function, 1)))
+        walk.emit(Call(source.group(function, 1), tuple(("", row) for row in _ROWS)))
         walk.pop()
         return _statement_end(walk, body.end())
     if body[0].startswith("COMPOUND"):

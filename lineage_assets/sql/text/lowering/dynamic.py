@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
+from lineage_assets.sql.text.lowering.queries import QUERY, emit_into, receiver
+from lineage_assets.sql.text.lowering.walk import RUN_TIME_TEXT, Walk
 from lineage_assets.sql.text.pieces import Branch, Piece, Sql, Use
-from lineage_assets.sql.text.queries import QUERY, emit_into, receiver
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import scan, words
-from lineage_assets.sql.text.walk import RUN_TIME_TEXT, Walk
 
 RULES: Rules[Callable[[Walk, re.Match[str], int], None]] = Rules()
 
@@ -32,13 +32,14 @@ def text_of(walk: Walk, start: int, end: int) -> str:
     return text
 
 
-def run(walk: Walk, text: str, result: Result | None = None) -> None:
+def run(walk: Walk, text: str, result: Result | None = None, *, always: bool = True) -> None:
+    """With `always`, the result is made even if the text gives no rows, so that it forgets its old ones."""
     pieces = walk.embedded(text)
     if result:
         last = pieces[-1] if pieces else None
         if isinstance(last, Sql) and QUERY.match(last.text[:200].upper()):
             pieces[-1] = result(last.text)
-        else:
+        elif always:
             pieces.append(result(""))
     if walk.family == "mssql" and any(isinstance(piece, Use) for piece in pieces):
         pieces = [Branch(tuple(pieces), scoped=True)]
@@ -124,7 +125,7 @@ def _execute_with_arguments(walk: Walk, found: re.Match[str], end: int) -> None:
 
 @RULES.on("PREPARE", r"(\w++)~(?:\([^;]*?\)~)?(?:AS|FROM) ")
 def _prepare(walk: Walk, found: re.Match[str], end: int) -> None:
-    """A log holds PREPARE and EXECUTE as separate rows, so a statement that is only prepared counts as run."""
+    """A log holds PREPARE and EXECUTE as separate rows, so what is only prepared counts as run."""
     from_string = walk.family == "mysql"
     text = text_of(walk, found.end(), end) if from_string else walk.source.text[found.end() : end]
     walk.prepared[found[1]] = text

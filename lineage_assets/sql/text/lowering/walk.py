@@ -1,4 +1,4 @@
-"""The state of one reading of a script: the open blocks, the pieces so far, and what is known of its names."""
+"""One reading of a script: the open blocks, the pieces so far, and what is known of its names."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from lineage_assets.model.problems import Problem, Reason
-from lineage_assets.sql.text.constants import UNKNOWN, Constants, Texts
 from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.limits import MAX_BLOCK_NESTING, MAX_EMBEDDING, TooLargeError
+from lineage_assets.sql.text.lowering.constants import UNKNOWN, Constants, Texts
+from lineage_assets.sql.text.lowering.tsql_boundaries import statement_end
 from lineage_assets.sql.text.pieces import Assign, Branch, Declare, Definition, Hold, Lost, Piece, Shape
 from lineage_assets.sql.text.source import Source
-from lineage_assets.sql.text.tsql_boundaries import statement_end
 
 RUN_TIME_TEXT = "?"
 """As a statement, it stands for SQL that is known only at run time."""

@@ -4,19 +4,19 @@ import re
 from collections.abc import Callable
 
 from lineage_assets.model.problems import Reason
-from lineage_assets.sql.text import dynamic, tables
-from lineage_assets.sql.text.pieces import Assign, Call, Declare, Sql
-from lineage_assets.sql.text.queries import (
+from lineage_assets.sql.text.lowering import dynamic, tables
+from lineage_assets.sql.text.lowering.queries import (
     emit_into,
     emit_query,
     is_constant,
     resolved,
     without_procedural_terms,
 )
+from lineage_assets.sql.text.lowering.variables import parameters
+from lineage_assets.sql.text.lowering.walk import RUN_TIME_TEXT, Walk
+from lineage_assets.sql.text.pieces import Assign, Call, Declare, Sql
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import Source, scan, words
-from lineage_assets.sql.text.variables import parameters
-from lineage_assets.sql.text.walk import RUN_TIME_TEXT, Walk
 
 RULES: Rules[Callable[[Walk, re.Match[str], int], None]] = Rules()
 
