@@ -1,7 +1,6 @@
 """Reads a folder of exported catalog files: columns, and optionally tables, views and routines."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -241,9 +240,7 @@ def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
     parts = ["column", "type", "hidden"]
     named = rows.drop_nulls("column").unique([*_KEY, "column"], keep="first", maintain_order=True)
     distinct = named.select(parts).unique().with_row_index("shared")
-    shared = list(
-        map(partial(tuple.__new__, Column), zip(*(distinct[p].to_list() for p in parts), strict=True))
-    )
+    shared = list(map(Column, *(distinct[part].to_list() for part in parts)))
     tables = (
         named.join(distinct, on=parts, maintain_order="left")
         .sort("ordinal", nulls_last=True, maintain_order=True)

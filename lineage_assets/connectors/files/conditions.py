@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -15,7 +16,7 @@ from lineage_assets.connectors.files.histories import OFTEN_OMITTED, TIME
 from lineage_assets.connectors.files.parts import name_key
 from lineage_assets.model.errors import SourceError
 
-SECONDS_FOR_A_BATCH = 30
+SECONDS_FOR_A_BATCH = 30.0
 _SANDBOX: dict[str, str | bool | int | float | list[str]] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
@@ -24,6 +25,7 @@ _SANDBOX: dict[str, str | bool | int | float | list[str]] = {
     "memory_limit": "1GB",
     "threads": 1,
 }
+_LABELS = pl.List(pl.Struct({"key": pl.String, "value": pl.String}))
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Neg)
 
 
@@ -43,9 +45,13 @@ class Condition:
         tree = exp.paren(self._tree)
         values = {"row": pl.int_range(pl.len())}
         for place, (reference, name) in enumerate(list(_references(tree))):
-            values[f"c{place}"] = self._value(fields, name, _is_number(reference), ours)
+            value = self._value(fields, name, _is_number(reference), ours)
+            is_list = isinstance(reference.parent, exp.Unnest)
+            values[f"c{place}"] = self._as_list(fields, name, value) if is_list else value
             reference.replace(exp.column(f"c{place}"))
-        kept = self._run(f"SELECT row FROM log WHERE {tree.sql('duckdb')}", fields.rows.select(**values))
+        kept = self._run(
+            f"SELECT list(row) FROM log WHERE {tree.sql('duckdb')}", fields.rows.select(**values)
+        )
         return pl.int_range(fields.rows.height, eager=True).is_in(kept.implode())
 
     def _parse(self, text: str, dialect: str) -> exp.Expr:
@@ -78,6 +84,15 @@ class Condition:
         self._check_exists(spellings, fields)
         return pl.lit(None) if is_number else NOTHING
 
+    def _as_list(self, fields: Fields, name: str, value: pl.Expr) -> pl.Expr:
+        """CSV holds a list as JSON text. Where all are empty, they get the type of BigQuery's labels."""
+        cells = fields.rows.with_columns(value.alias("#list"))["#list"]
+        try:
+            cells = cells.str.json_decode(infer_schema_length=None) if cells.dtype == pl.String else cells
+        except pl.exceptions.PolarsError:
+            raise self._error(f"the column `{name}` does not hold lists") from None
+        return pl.lit(None, _LABELS) if cells.dtype in (pl.Null, pl.List(pl.Null)) else pl.lit(cells)
+
     def _check_exists(self, spellings: list[str], fields: Fields) -> None:
         """JSON rows leave out what is null, so only a name that the whole file lacks is a mistake."""
         if self._known is None:
@@ -94,22 +109,32 @@ class Condition:
             sandbox.register("log", rows.to_arrow())
             sandbox.execute("SET TimeZone = 'UTC'; SET max_temp_directory_size = '0B'")
             sandbox.execute("SET lock_configuration = true")
-            return self._in_time(sandbox.interrupt, lambda: sandbox.sql(sql).pl()["row"])
+            [(kept,)] = self._in_time(sandbox.interrupt, lambda: sandbox.execute(sql).fetchall())
+        return pl.Series(kept or [], dtype=pl.Int64)
 
-    def _in_time(self, interrupt: Callable[[], None], query: Callable[[], pl.Series]) -> pl.Series:
-        timer = threading.Timer(SECONDS_FOR_A_BATCH, interrupt)
-        timer.start()
+    def _in_time(self, interrupt: Callable[[], None], query: Callable[[], list[Any]]) -> list[Any]:
+        done = threading.Event()
+
+        def watch() -> None:
+            wait = SECONDS_FOR_A_BATCH
+            while not done.wait(wait):  # an interrupt is lost if it comes between two of DuckDB's phases
+                interrupt()
+                wait = 0.05
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
         try:
             return query()
         except duckdb.InterruptException:
-            raise self._error(f"it took over {SECONDS_FOR_A_BATCH} s on one batch of rows") from None
+            raise self._error(f"it took over {SECONDS_FOR_A_BATCH:g} s on one batch of rows") from None
         except (duckdb.BinderException, duckdb.CatalogException) as error:
             raise self._error(str(error).splitlines()[0].rstrip(".!")) from None
         except duckdb.Error as error:  # its text may quote a cell
             kind = type(error).__name__.removesuffix("Exception")
             raise self._error(f"it failed on a value ({kind} error). Check its casts and patterns") from None
         finally:
-            timer.cancel()
+            done.set()
+            watcher.join()
 
     def _error(self, cause: str, end: str = ".") -> SourceError:
         return SourceError(f"{self._place}: `filter_condition` cannot be applied: {cause}{end}")

@@ -140,8 +140,8 @@ def _at_once(content: bytes, header: _Header, line: int) -> _Read | None:
     separators = rows.height * (rows.width + body.endswith(b"\r\n"))
     if rows.is_empty() or tally.size - tally.quotes + quotes + separators != end:
         return None
-    has_spare_quotes = quotes != 2 * (tally.quotes + tally.cells_to_quote)
-    if has_spare_quotes and _stray_quote(header.separator).search(body):
+    spare_quotes = quotes - 2 * (tally.quotes + tally.cells_to_quote)
+    if spare_quotes < 0 or (spare_quotes and _stray_quote(header.separator).search(body)):
         return None
     starts = (tally.lines.cum_sum() - tally.lines + line).alias(LINE)
     return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), content[end:])

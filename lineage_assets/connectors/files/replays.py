@@ -118,7 +118,13 @@ def _with_line_breaks(fields: Fields) -> pl.DataFrame:
     text = fields.exact(*TEXT)
     is_cut = (text.str.len_chars() == _PIECE_WIDTHS[-1]) | (text.str.len_bytes() == _PIECE_WIDTHS[-1])
     fault = pl.when(is_cut).then(pl.lit(Reason.TRUNCATED_TEXT.value))
-    return _with_ours(fields, query_text=_line_breaks(text.str.strip_chars_end()), text_fault=fault)
+    whole = _line_breaks(text.str.strip_chars_end())
+    return _with_ours(fields, query_id=_redshift_id(fields), query_text=whole, text_fault=fault)
+
+
+def _redshift_id(fields: Fields) -> pl.Expr:
+    """In the STL views, `query` is a number."""
+    return fields.optional(*ID, *(["query"] if fields.has("querytxt", "text") else []))
 
 
 class _Pieces:
@@ -135,8 +141,7 @@ class _Pieces:
         fallback = pl.concat_str(
             fields.name("xid", "transaction_id"), fields.name("start_time"), separator="/"
         )
-        own = fields.optional(*ID, *(["query"] if fields.has("text") else []))
-        return pl.coalesce(own, fallback, pl.col(LINE).cast(pl.String)).alias("#key")
+        return pl.coalesce(_redshift_id(fields), fallback, "#" + pl.col(LINE).cast(pl.String)).alias("#key")
 
     def __call__(self, fields: Fields) -> pl.DataFrame:
         piece, sequence = fields.exact("text", *TEXT).fill_null(""), fields.number("sequence").fill_null(0)
@@ -164,7 +169,7 @@ class _Pieces:
     def _stitched(fields: Fields) -> pl.DataFrame:
         rows = _with_ours(
             fields,
-            query_id=pl.col("#key"),
+            query_id=pl.when(~pl.col("#key").str.starts_with("#")).then("#key"),
             query_text=_line_breaks(pl.col("#whole").str.strip_chars_end()),
             text_fault=pl.when(pl.col("#gap")).then(pl.lit(Reason.TRUNCATED_TEXT.value)),
         )

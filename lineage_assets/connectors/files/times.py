@@ -44,7 +44,8 @@ class Clock:
     def __init__(self, path: Path, settings: Connection, all_values: Callable[[], Iterable[pl.Series]]):
         self._path = path
         self._zone = settings.log_timezone
-        self._order: str | None = settings.log_date_order
+        self._given_order = settings.log_date_order
+        self._order: str | None = self._given_order
         self._all_values = all_values
 
     def read(self, values: pl.Series, lines: pl.Series) -> pl.Series:
@@ -114,7 +115,7 @@ class Clock:
             return _day_with_month_name(text)
         first, second, year = int(found[1]), int(found[3]), int(found[4])
         readings = {"dmy": _date(year, second, first), "mdy": _date(year, first, second)}
-        if len(set(readings.values())) == 1 or (found[2] == "." and not self._order):
+        if len(set(readings.values())) == 1 or (found[2] == "." and not self._given_order):
             return readings["dmy"]
         self._order = self._order or self._order_of_file(text, line)
         return readings[self._order]
@@ -123,7 +124,7 @@ class Clock:
         orders = set()
         for values in self._all_values():
             for day in _split(values.cast(pl.String))["day"].drop_nulls().unique():
-                if found := _NUMERIC_DAY.fullmatch(day):
+                if (found := _NUMERIC_DAY.fullmatch(day)) and found[2] != ".":
                     first, second = int(found[1]), int(found[3])
                     orders |= {"dmy"} if second <= 12 < first <= 31 else set()
                     orders |= {"mdy"} if first <= 12 < second <= 31 else set()

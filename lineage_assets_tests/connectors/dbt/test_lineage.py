@@ -1,0 +1,74 @@
+"""From artifacts to the published graph."""
+
+import pytest
+
+from lineage_assets.model.errors import SourceError
+from lineage_assets_tests.connectors.dbt.artifacts import exposure, model, project, source, stored
+from lineage_assets_tests.support import Estate
+
+pytestmark = pytest.mark.slow
+
+SQL = "WITH __dbt__cte__e AS (SELECT * FROM raw.raw.s) SELECT x AS b, id AS a FROM __dbt__cte__e"
+NODES = (
+    source("s", "raw")
+    | model("e", "SELECT * FROM raw.raw.s", "source.shop.s", materialized="ephemeral")
+    | model("m", SQL, "model.shop.e")
+    | model("py", "def model(): ...", "model.shop.m", language="python")
+    | exposure("board", "model.shop.py")
+)
+CATALOG = {"model.shop.m": stored("p.d.m", "a b"), "source.shop.s": stored("raw.raw.s", "id x")}
+
+
+def graph(owner):
+    tables = {(f"{owner}/raw.raw.s", "a/p.d.m"), ("a/p.d.m", "a/p.d.py"), ("a/p.d.py", "a/board")}
+    return tables, {(f"{owner}/raw.raw.s.id", "a/p.d.m.a"), (f"{owner}/raw.raw.s.x", "a/p.d.m.b")}
+
+
+def test_a_source_is_the_projects_own_until_another_connection_owns_it(tmp_path):
+    estate = Estate(tmp_path).connection("a", dbt=project(tmp_path / "dbt", NODES, CATALOG))
+    estate.run()
+    assert (estate.edges(), estate.column_edges()) == graph("a")
+    assert estate.problems() == {("a", "no_compiled_sql", "model.shop.py")}
+
+    estate.connection("lake", {"raw.raw.s": "id x"}).workflow("all", "a", "lake").run()
+    assert (estate.edges(), estate.column_edges()) == graph("lake")
+
+    (tmp_path / "dbt" / "manifest.json").write_text('{"nodes": {')
+    with pytest.raises(SourceError, match="cut short"):
+        estate.run()
+    estate.run("lake")
+    assert (estate.edges(), estate.column_edges()) == graph("lake")
+
+
+def test_a_mesh_reference_resolves_in_the_connection_that_builds_it(tmp_path):
+    core = project(tmp_path / "core", model("m", "SELECT 1 AS id"), {"model.shop.m": stored("p.d.m", "id")})
+    nodes = model("m", original_file_path="") | model(
+        "n", "SELECT * FROM p.d.m", "model.shop.m", database="q"
+    )
+    mart = project(tmp_path / "mart", nodes, {"model.shop.n": stored("q.d.n", "id")})
+    estate = Estate(tmp_path).connection("mart", dbt=mart).connection("core", dbt=core)
+    estate.workflow("all", "core", "mart").run()
+    assert (estate.column_edges(), estate.problems()) == ({("core/p.d.m.id", "mart/q.d.n.id")}, set())
+
+
+def test_an_edge_in_both_dbt_and_the_log_is_one_edge_of_both_kinds(tmp_path):
+    sql = "SELECT id FROM p.raw.s WHERE id > (SELECT MAX(id) FROM p.d.m)"
+    entry = project(tmp_path / "dbt", model("m", sql, materialized="incremental"))
+    estate = Estate(tmp_path)
+    estate.connection("a", {"p.raw.s": "id", "p.d.m": "id"}, log=[f"INSERT p.d.m {sql}"], dbt=entry).run()
+    assert estate.query("SELECT source_table, list_sort(kinds) FROM table_edges") == [("s", ["dbt", "query"])]
+
+
+def test_a_project_with_no_catalog_still_gives_the_columns_that_its_sql_names(tmp_path):
+    nodes = source("s") | model("m", "SELECT id AS a FROM p.raw.s", "source.shop.s")
+    estate = Estate(tmp_path).connection("a", dbt=project(tmp_path / "dbt", nodes))
+    estate.run()
+    assert estate.column_edges() == {("a/p.raw.s.id", "a/p.d.m.a")}
+
+
+def test_a_models_dependencies_stand_when_its_sql_cannot_be_parsed(tmp_path):
+    nodes = source("s") | model("m", "SELECT ((( FROM", "source.shop.s")
+    estate = Estate(tmp_path).connection("a", dbt=project(tmp_path / "dbt", nodes))
+    estate.run()
+    assert estate.edges() == {("a/p.raw.s", "a/p.d.m")}
+    assert "parse_error" in {reason for _, reason, _ in estate.problems()}
