@@ -2,6 +2,7 @@
 
 import csv
 import os
+import time
 from datetime import date, datetime, timedelta
 
 import duckdb
@@ -12,6 +13,7 @@ from lineage_assets.config.loading import load_config
 from lineage_assets.connectors.protocol import Window
 from lineage_assets.pipeline.clock import midnight
 from lineage_assets.pipeline.runner import Pipeline
+from lineage_assets.store.database import literal
 
 
 def need(found, what):
@@ -152,3 +154,20 @@ def run_pipeline(config, *connections, days=None):
             reports[name] = crawled, pipeline.mine(name, window, catch_up=days is None)
         pipeline.resolve()
     return reports
+
+
+def content(store):
+    """Every public view of a published file, sorted, as one reader sees it."""
+    views = ("tables", "columns", "processes", "table_edges", "column_edges", "unresolved_edges", "problems")
+    with duckdb.connect() as connection:
+        connection.execute(f"ATTACH {literal(store)} AS store (READ_ONLY); USE store")
+        return {view: connection.execute(f"FROM {view} ORDER BY ALL").fetchall() for view in views}
+
+
+def eventually(look, seconds=120):
+    """Wait until `look` gives something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return found

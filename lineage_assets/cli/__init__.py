@@ -1,8 +1,5 @@
 """The `lineage-assets` command: thin shells over the pipeline and the graph."""
 
+from lineage_assets.cli.app import app as main
 
-def main() -> None:
-    # Imported here because every worker process imports this module again.
-    from lineage_assets.cli.app import app
-
-    app()
+__all__ = ["main"]

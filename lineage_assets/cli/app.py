@@ -35,7 +35,7 @@ COMMANDS = {
     "ingest": ("collate", "Run a Collate or OpenMetadata workflow file."),
     "convert": ("collate", "Turn Collate workflow files into one lineage.yaml."),
     "backup": ("upkeep", "Make a consistent copy of the store."),
-    "compact": ("upkeep", "Roll up old executions and shrink the store."),
+    "compact": ("upkeep", "Give the store's free space back to the disk."),
 }
 _DEBUG = "lineage_assets.debug"
 
@@ -51,7 +51,9 @@ def _with_debug(command: click.Command) -> click.Command:
     if not any(parameter.name == "debug" for parameter in command.params):
         help_text = "Log each step, and show tracebacks."
         command.params.append(
-            click.Option(["--debug"], is_flag=True, expose_value=False, callback=_turn_on_debug, help=help_text)
+            click.Option(
+                ["--debug"], is_flag=True, expose_value=False, callback=_turn_on_debug, help=help_text
+            )
         )
     if isinstance(command, click.Group):
         for child in command.commands.values():
@@ -96,7 +98,9 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__}: {error}\nRun again with --debug to see the traceback."
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(package_name="lineage-assets")
 def app() -> None:
     """Table and column lineage across warehouse connections.

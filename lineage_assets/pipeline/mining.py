@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import msgspec
@@ -27,6 +27,7 @@ logger = logging.getLogger(__name__)
 _LIVE = "history"
 _FILE = "file:"
 _MAX_NOTES = 1000
+_ALL_TIME = Window(datetime.min, datetime.max)
 
 
 class Coverage(msgspec.Struct):
@@ -61,7 +62,6 @@ class Miner:
         self._coverage = {
             source: msgspec.json.decode(state, type=Coverage) for source, state in stored.items()
         }
-        self._open = Window(clock.midnight(self._mining.sealed_before or date.min), self._range.end)
         self._intake = self._new_intake()
 
     def mine_files(self, window: Window, catch_up: bool) -> None:
@@ -93,7 +93,7 @@ class Miner:
                 without(wanted, coverage.windows if catch_up else []), Window(oldest, self._range.end)
             )
         for part in missing:
-            for complete_until in self._take(warehouse.history(part), _LIVE, [self._open], notes, part.end):
+            for complete_until in self._take(warehouse.history(part), _LIVE, [_ALL_TIME], notes, part.end):
                 done = Window(part.start, min(complete_until, now - warehouse.lateness))
                 coverage.windows = united([*coverage.windows, done])
                 self._cover(_LIVE, coverage, notes)
@@ -114,7 +114,7 @@ class Miner:
 
     def _wanted(self, window: Window, catch_up: bool) -> list[Window]:
         windows = [window, Window(self._floor(), self._range.end)] if catch_up else [window]
-        return within(within(windows, self._range), self._open)
+        return within(windows, self._range)
 
     def _held(self, source: str, signature: int) -> Coverage | None:
         coverage = self._coverage.get(source)

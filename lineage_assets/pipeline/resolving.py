@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from lineage_assets.config.settings import Config
+from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.dispatch import Dispatcher
 from lineage_assets.pipeline.grouping import regroup
 from lineage_assets.pipeline.linking import refresh_links
@@ -11,7 +12,7 @@ from lineage_assets.pipeline.members import Estate, digest, public_settings
 from lineage_assets.pipeline.parsing import Parser
 from lineage_assets.pipeline.workers import Executor
 from lineage_assets.sql.outline import ANALYZER_VERSION
-from lineage_assets.store import bindings, publishing
+from lineage_assets.store import bindings, publishing, upkeep
 from lineage_assets.store.working import Store, recall, remember
 
 logger = logging.getLogger(__name__)
@@ -53,6 +54,14 @@ def resolve(store: Store, config: Config, parser: Parser, executor: Executor) ->
         logger.debug("publishing %s", store.path)
         with estate.exclusive() as database:
             publishing.publish(store, database, _published_settings(config, token), config.last_day)
+
+
+def roll_up(store: Store, config: Config) -> int:
+    """Apply `retention_days`; the number of executions that were rolled up."""
+    if config.retention_days is None:
+        return 0
+    with store.transaction() as database:
+        return upkeep.roll_up(database, clock.midnight(clock.now().date(), -config.retention_days))
 
 
 def _with_unparsed(store: Store, config: Config) -> list[str]:

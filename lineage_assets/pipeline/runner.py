@@ -19,7 +19,7 @@ from lineage_assets.pipeline.members import digest
 from lineage_assets.pipeline.mining import Miner
 from lineage_assets.pipeline.parsing import Parser
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
-from lineage_assets.pipeline.resolving import resolve
+from lineage_assets.pipeline.resolving import resolve, roll_up
 from lineage_assets.pipeline.signatures import files_signature, reading_options
 from lineage_assets.pipeline.workers import Executor, LocalPool, cores
 from lineage_assets.store import executions, processes
@@ -105,6 +105,7 @@ class Pipeline:
     def resolve(self) -> None:
         """Bring all lineage up to date and publish it. Only what a change touches is bound again."""
         resolve(self._store, self.config, self._parser, self._executor)
+        roll_up(self._store, self.config)
 
     def _crawl(self, shelf: Shelf, read: Callable[[], Crawl], from_files: bool = False) -> CrawlReport:
         options = self.config.connections[shelf.connection]

@@ -1,4 +1,4 @@
-"""What a worker process does before its first task."""
+"""How a worker process is started, and what it does before its first task."""
 
 import gc
 import logging
@@ -7,6 +7,32 @@ import os
 import signal
 import sys
 import threading
+from types import ModuleType
+from typing import Any
+
+# A fork server imports the parser once, and a worker that was killed is replaced in milliseconds.
+_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
+_BASE: Any = multiprocessing.get_context(_METHOD)
+_STARTING = threading.Lock()
+
+
+class _Worker(_BASE.Process):  # type: ignore[misc]
+    def start(self) -> None:
+        """Without the program's main module, which a worker would otherwise run again: slowly, or for ever."""
+        with _STARTING:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+def worker_context() -> Any:
+    context = type(_BASE)()
+    context.Process = _Worker
+    if _METHOD == "forkserver":
+        context.set_forkserver_preload(["lineage_assets.pipeline.tasks", "pebble", __name__])
+    return context
 
 
 def prepare_worker() -> None:

@@ -1,6 +1,5 @@
 """Runs batches of work in other processes. Only killing a process can enforce a time limit on a parser."""
 
-import multiprocessing
 import os
 import threading
 from collections import deque
@@ -10,15 +9,15 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
+from lineage_assets.model.errors import LineageError
 from lineage_assets.model.problems import Problem, Reason
-from lineage_assets.pipeline.worker_setup import prepare_worker
+from lineage_assets.pipeline.worker_setup import prepare_worker, worker_context
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _BATCH_SECONDS = 30.0  # after which a batch is tried item by item, so that one hang costs one time limit
-_TASK_MODULES = ["lineage_assets.pipeline.tasks"]
 
 
 class Failure(NamedTuple, Generic[Item]):
@@ -59,7 +58,7 @@ class LocalPool:
     ) -> Future[Result]:
         with self._lock:
             if self._pool is None or not self._pool.active:  # a worker killed between tasks breaks a pool
-                self._pool = ProcessPool(self.size, initializer=prepare_worker, context=_context())
+                self._pool = ProcessPool(self.size, initializer=prepare_worker, context=worker_context())
             future: Future[Result] = self._pool.schedule(task, list(arguments), timeout=seconds)
         return future
 
@@ -69,15 +68,6 @@ class LocalPool:
                 self._pool.stop()
                 self._pool.join()
             self._pool = None
-
-
-def _context() -> Any:
-    """A fork server imports the parser once, and a worker that was killed is replaced in milliseconds."""
-    if "forkserver" not in multiprocessing.get_all_start_methods():
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_TASK_MODULES)
-    return context
 
 
 class _Attempt(NamedTuple, Generic[Shared, Item]):
@@ -112,12 +102,19 @@ def run_batches(
                 elif len(attempt.items) > 1:
                     again.extend(_Attempt(attempt.shared, [item]) for item in attempt.items)
                 elif attempt.retried or isinstance(error, TimeoutError):
+                    _require_workers(executor)
                     yield Failure(attempt.items[0], _problem(error, time_limit))
                 else:
                     again.append(attempt._replace(retried=True))
     finally:
         for future in running:
             future.cancel()
+
+
+def _require_workers(executor: Executor) -> None:
+    """A statement is blamed only if the workers can do anything at all."""
+    if error := executor.submit(os.getpid, (), 2 * _BATCH_SECONDS).exception():
+        raise LineageError(f"the worker processes cannot run: {type(error).__name__}: {error}")
 
 
 def _problem(error: BaseException, time_limit: float) -> Problem:

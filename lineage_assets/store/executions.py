@@ -13,7 +13,6 @@ class Mining(NamedTuple):
     first_mined: date | None = None
     mined_at: datetime | None = None
     resume_point: datetime | None = None
-    sealed_before: date | None = None
     errors: str | None = None
 
 
@@ -31,6 +30,12 @@ _OFFERED = """
     SELECT o.*, e.rowid AS stored, e.started AS stored_last, coalesce(e.earliest, e.started) AS stored_first
     FROM offered o LEFT JOIN (SELECT rowid, * FROM executions WHERE connection = $1) e USING (id, process)
 """
+# Compacted rows have no identity left. One that lies between two counted runs of its process is taken for one.
+_COUNTED = """
+    DELETE FROM offered_rows o USING compacted_days c
+    WHERE c.origin = $1 AND c.base = o.process AND c.day = o.started::DATE AND o.stored IS NULL
+        AND c.runs > 0 AND o.started BETWEEN c.first_seen AND c.last_seen
+"""
 _WIDER = """stored IS NOT NULL AND started IS NOT NULL
     AND (stored_last IS NULL OR started > stored_last OR coalesce(earliest, started) < stored_first)"""
 
@@ -38,6 +43,8 @@ _WIDER = """stored IS NOT NULL AND started IS NOT NULL
 def merge_executions(database: Database, connection: str, rows: pl.DataFrame, limit: int | None) -> Merged:
     """Store the rows that are new, at most `limit`. Of an id seen again, the first and last times are kept."""
     database.run(_OFFERED, connection, offered=_distinct(rows))
+    if database.value("SELECT true FROM compacted_days LIMIT 1"):
+        database.run(_COUNTED, connection)
     [(new, wider)] = database.rows(
         f"SELECT count(*) - count(stored), count(*) FILTER ({_WIDER}) FROM offered_rows"
     )
@@ -122,7 +129,7 @@ def update_mining(database: Database, connection: str, **values: Any) -> Mining:
     before = read_mining(database, connection)
     if (after := before._replace(**values)) != before:
         database.run("DELETE FROM connections WHERE name = $1", connection)
-        database.run("INSERT INTO connections VALUES ($1, $2, $3, $4, $5, $6)", connection, *after)
+        database.run("INSERT INTO connections VALUES ($1, $2, $3, $4, $5)", connection, *after)
     return before
 
 
@@ -142,10 +149,8 @@ def connection_rows(database: Database) -> list[tuple[Any, ...]]:
                FROM crawls WHERE accepted GROUP BY ALL
            ), counted AS (
                SELECT name, sum(runs)::BIGINT AS runs FROM (
-                   SELECT name, count(*) AS runs FROM executions JOIN connections ON name = connection
-                   WHERE coalesce(started >= sealed_before, true) GROUP BY name
-                   UNION ALL
-                   SELECT name, runs FROM process_days JOIN connections ON name = origin WHERE day < sealed_before)
+                   SELECT connection AS name, count(*) AS runs FROM executions WHERE NOT rolled_up GROUP BY name
+                   UNION ALL SELECT origin, runs FROM compacted_days)
                GROUP BY name)
            SELECT name, crawled_at, mined_at, resume_point, errors, tables, runs
            FROM crawled FULL JOIN connections USING (name) LEFT JOIN counted USING (name)"""

@@ -124,12 +124,12 @@ def _fresh_file(store: Store, database: Database, copy_of: Path | None = None) -
         database.run(f"ATTACH {literal(fresh)} AS fresh (STORAGE_VERSION {literal(STORAGE_VERSION)}); BEGIN")
         yield
         database.run(f"{_FRESHNESS} COMMIT; CHECKPOINT fresh; DETACH fresh")
-        _move_into_place(fresh, store.path)
+        move_into_place(fresh, store.path)
     finally:
         remove_database(fresh)
 
 
-def _move_into_place(fresh: Path, published: Path) -> None:
+def move_into_place(fresh: Path, published: Path) -> None:
     fresh.chmod(published.stat().st_mode & 0o777 if published.exists() else 0o600)  # users may share it
     with fresh.open("rb+") as file:
         os.fsync(file.fileno())

@@ -16,6 +16,22 @@ _LOGGED = """
     JOIN outlines o ON o.statement = p.statement AND o.parser = m.parser
     WHERE p.origin = $1 AND p.kind = 'query' AND p.base IS NULL AND o.body IS NOT NULL
 """
+_IS_DIRTY = "EXISTS (FROM dirty WHERE dirty.day IS NOT DISTINCT FROM d.day)"
+_COUNT_RUNS = f"""
+    INSERT INTO process_days
+    WITH mine AS (
+        SELECT coalesce(v.process, e.process) AS process, started, earliest, "user"
+        FROM executions e LEFT JOIN varied v ON v.row = e.rowid
+        WHERE connection = $1 AND NOT rolled_up AND (started IS NULL OR started >= $2)
+    ), sightings AS (
+        SELECT process, started::DATE AS day, 1 AS runs, started AS first, started AS moment, "user" FROM mine
+        UNION ALL SELECT process, earliest::DATE, 0, earliest, earliest, "user" FROM mine WHERE earliest IS NOT NULL
+        UNION ALL SELECT process, day, unnest([runs]), first_seen, unnest([last_seen, previous_seen]), unnest(users)
+            FROM compacted_days WHERE origin = $1 AND day >= $2)
+    SELECT $1, process, day, sum(runs), min(first), max(moment, 2)[2], max(moment),
+        coalesce(list(DISTINCT "user") FILTER ("user" IS NOT NULL), [])
+    FROM sightings d WHERE {_IS_DIRTY} GROUP BY process, day
+"""
 
 
 class _WorkName(NamedTuple):
@@ -98,41 +114,28 @@ def store_work_names(
     database: Database, origin: str, names: Collection[TableName], owned: Collection[int]
 ) -> None:
     rows = [_WorkName(key := name_key(*name[:3]), *name[:3], key in owned) for name in names]
-    database.run("DELETE FROM work_names WHERE origin = $1", origin)
-    database.append("work_names", frame_of(_WorkName, rows).with_columns(origin=pl.lit(origin)))
+    found = frame_of(_WorkName, rows).with_columns(origin=pl.lit(origin))
+    # Compacted processes cannot be replayed, and still need the names that they were found with.
+    database.run(
+        """DELETE FROM work_names WHERE origin = $1 AND (key IN (SELECT key FROM found)
+               OR key IN (SELECT key FROM versions WHERE "until" IS NULL) OR owned
+               OR origin NOT IN (SELECT origin FROM compacted_days))""",
+        origin, found=found,
+    )  # fmt: skip
+    database.append("work_names", found)
 
 
 def count_runs(database: Database, origin: str, varied: pl.DataFrame) -> None:
     """Count the dirty days again. `varied` gives the process of the rows whose session changed their meaning."""
-    database.run(
-        """INSERT INTO dirty_days
-           SELECT DISTINCT $1, started::DATE FROM executions WHERE rowid IN (SELECT row FROM varied)
-           UNION SELECT $1, day FROM process_days
+    days = database.column(
+        """SELECT day FROM dirty_days WHERE connection = $1
+           UNION SELECT started::DATE FROM executions WHERE rowid IN (SELECT row FROM varied)
+           UNION SELECT day FROM process_days
            WHERE origin = $1 AND process IN (SELECT id FROM processes WHERE base IS NOT NULL)""",
         origin, varied=varied,
     )  # fmt: skip
-    sealed = database.value("SELECT sealed_before FROM connections WHERE name = $1", origin) or date.min
-    days = database.column(
-        "SELECT DISTINCT day FROM dirty_days WHERE connection = $1 AND coalesce(day >= $2, true)",
-        origin,
-        sealed,
-    )
-    timed = [day for day in days if day]
-    chosen = "(list_contains($2::DATE[], {day}) OR ({day} IS NULL AND $3))"
-    parameters = origin, timed, None in days
-    database.run(f"DELETE FROM process_days WHERE origin = $1 AND {chosen.format(day='day')}", *parameters)
-    database.run(
-        f"""INSERT INTO process_days
-            WITH mine AS (
-                SELECT coalesce(v.process, e.process) AS process, started, earliest, "user"
-                FROM executions e LEFT JOIN varied v ON v.row = e.rowid
-                WHERE connection = $1 AND (started IS NULL OR started >= $4)
-            ), sightings AS (
-                SELECT process, started AS moment, 1 AS runs, "user" FROM mine
-                UNION ALL SELECT process, earliest, 0, "user" FROM mine WHERE earliest IS NOT NULL)
-            SELECT $1, process, moment::DATE AS day, sum(runs), min(moment), max(moment, 2)[2], max(moment),
-                list_distinct(list("user"))
-            FROM sightings WHERE {chosen.format(day="moment::DATE")} GROUP BY process, day""",
-        *parameters, min(timed, default=date.max), varied=varied,
-    )  # fmt: skip
+    dirty = pl.DataFrame({"day": days}, {"day": pl.Date})
+    database.run(f"DELETE FROM process_days d WHERE origin = $1 AND {_IS_DIRTY}", origin, dirty=dirty)
+    first = min((day for day in days if day), default=date.max)
+    database.run(_COUNT_RUNS, origin, first, varied=varied, dirty=dirty)
     database.run("DELETE FROM dirty_days WHERE connection = $1", origin)

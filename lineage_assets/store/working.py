@@ -86,6 +86,14 @@ class Store:
             self._database = None
             self._lock.release(force=True)
 
+    def replace_file(self, copy: Path) -> None:
+        """Within `exclusive`, after a checkpoint: put a rewritten working file in place, under the lock."""
+        if self._database:
+            self._database.close()
+        self._database = None
+        copy.replace(self.file)
+        self.close()
+
     def _connect(self) -> Database:
         self._make_folder()
         with self._gate:  # whoever waits at the gate is next, so nobody starves

@@ -40,19 +40,22 @@ CREATE TABLE processes (
 );
 
 -- One row for each log row. `earliest` is set where one id was seen at several times.
+-- One that is `rolled_up` is counted in compacted_days, and is kept a while for the replay of sessions.
 CREATE TABLE executions (
     connection VARCHAR, id VARCHAR, process BIGINT, started TIMESTAMP, earliest TIMESTAMP,
-    "user" VARCHAR, session VARCHAR, source VARCHAR, position BIGINT
+    "user" VARCHAR, session VARCHAR, source VARCHAR, position BIGINT, rolled_up BOOLEAN DEFAULT false
+);
+
+-- The process_days of executions that compaction has removed. `base` is the process that the rows had.
+CREATE TABLE compacted_days (
+    origin VARCHAR, process BIGINT, day DATE, runs BIGINT,
+    first_seen TIMESTAMP, previous_seen TIMESTAMP, last_seen TIMESTAMP, users VARCHAR[], base BIGINT
 );
 
 -- What has been read of a log file, or of the live history, as JSON.
 CREATE TABLE coverage (connection VARCHAR, source VARCHAR, state VARCHAR);
 
--- Days before `sealed_before` are compacted: their process_days are facts, and they take no more rows.
-CREATE TABLE connections (
-    name VARCHAR, first_mined DATE, mined_at TIMESTAMP, resume_point TIMESTAMP, sealed_before DATE,
-    errors JSON
-);
+CREATE TABLE connections (name VARCHAR, first_mined DATE, mined_at TIMESTAMP, resume_point TIMESTAMP, errors JSON);
 
 -- DERIVED from the facts ----------------------------------------------------------------------------
 

@@ -1,0 +1,48 @@
+"""`backup` and `compact`."""
+
+from pathlib import Path
+
+import click
+
+from lineage_assets.cli.options import FILE, config_option, store_option
+from lineage_assets.cli.terminal import printable
+from lineage_assets.config.locate import store_file
+from lineage_assets.store import upkeep
+from lineage_assets.store.working import Store, working_folder
+
+
+@click.command("backup")
+@click.argument("destination", type=FILE)
+@config_option
+@store_option
+def backup_command(destination: Path, config: Path | None, store: Path | None) -> None:
+    """Make a consistent copy of the store, also while runs go on.
+
+    Mined history may be past the warehouse's retention, so the store cannot always be made again. The copy
+    is DESTINATION and the folder DESTINATION.work. To restore, put both in place of the store's.
+
+    \b
+    Example:
+      lineage-assets backup backups/monday.duckdb
+    """
+    with Store(store_file(config, store)) as opened:
+        upkeep.back_up(opened, destination.absolute())
+    click.echo(printable(f"Wrote {destination} and {working_folder(destination)}."))
+
+
+@click.command("compact")
+@config_option
+@store_option
+def compact_command(config: Path | None, store: Path | None) -> None:
+    """Give the store's free space back to the disk. The graph does not change.
+
+    With `retention_days` set, every run rolls older executions up by statement and day, and later rows
+    reuse their space. This command rewrites the working file at its smallest size.
+
+    \b
+    Example:
+      lineage-assets compact -c lineage.yaml
+    """
+    with Store(store_file(config, store)) as opened:
+        before, after = upkeep.shrink(opened)
+    click.echo(f"The working file went from {before / 1e6:.1f} MB to {after / 1e6:.1f} MB.")

@@ -1,0 +1,93 @@
+"""Keeps the store bounded, and copies it."""
+
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+from lineage_assets.model.errors import StoreError, UsageError
+from lineage_assets.store.bindings import RESULTS
+from lineage_assets.store.database import STORAGE_VERSION, Database, literal
+from lineage_assets.store.publishing import move_into_place
+from lineage_assets.store.working import Store, remove_database, working_folder
+
+_CONTEXT_DAYS = 7  # rolled-up rows stay this long, for the work tables that later rows read
+
+_ROLL_UP = (
+    "DELETE FROM compacted_days WHERE (origin, day) IN (FROM due)",
+    """INSERT INTO compacted_days SELECT d.*, coalesce(p.base, p.id)
+       FROM process_days d JOIN processes p ON p.id = d.process SEMI JOIN due ON (d.origin, d.day) = (due.origin, due.day)""",
+)
+_FORGET_UNUSED = """
+    CREATE OR REPLACE TEMP TABLE unused AS
+        SELECT id FROM processes WHERE base IS NOT NULL AND id NOT IN (SELECT process FROM process_days);
+    DELETE FROM processes WHERE id IN (FROM unused);
+    DELETE FROM crawls WHERE rowid NOT IN (
+        SELECT arg_max(rowid, crawled_at) FROM crawls GROUP BY connection, source, accepted, crawled_at::DATE);
+"""
+
+
+def roll_up(database: Database, before: datetime) -> int:
+    """Keep only the counts by process and day of older executions; the number of them."""
+    database.run(
+        """CREATE OR REPLACE TEMP TABLE due AS SELECT DISTINCT connection AS origin, started::DATE AS day FROM executions
+           WHERE started < $1 AND NOT rolled_up AND connection NOT IN (SELECT connection FROM dirty_days)""",
+        before,
+    )
+    if not database.value("SELECT count(*) FROM due"):
+        return 0
+    database.run(";".join(_ROLL_UP))
+    rolled: int = database.value(
+        "UPDATE executions SET rolled_up = true WHERE NOT rolled_up AND (connection, started::DATE) IN (FROM due)"
+    )
+    database.run(
+        f"DELETE FROM executions WHERE rolled_up AND started < $1 - INTERVAL {_CONTEXT_DAYS} DAY", before
+    )
+    return rolled
+
+
+def shrink(store: Store) -> tuple[int, int]:
+    """Rewrite the working file, which DuckDB never makes smaller by itself. Its sizes before and after."""
+    _require(store)
+    with store.lock("resolve"), store.exclusive() as database:
+        deletes = (f"DELETE FROM {table} WHERE process IN (FROM unused);" for table in ("bindings", *RESULTS))
+        database.run(f"BEGIN; {_FORGET_UNUSED} {' '.join(deletes)} COMMIT; CHECKPOINT")
+        before = store.file.stat().st_size
+        copy = store.folder / "shrinking.duckdb"
+        _copy_working(database, copy)
+        store.replace_file(copy)
+        return before, store.file.stat().st_size
+
+
+def back_up(store: Store, destination: Path) -> None:
+    """A whole store at `destination`, as it was at one moment, that `--store` can name."""
+    _require(store)
+    folder = working_folder(destination)
+    if taken := next((path for path in (destination, folder) if path.exists()), None):
+        raise UsageError(f"{taken} exists. Choose a new name for the backup.")
+    partial = folder.with_name(folder.name + ".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(mode=0o700, parents=True)
+    try:
+        with store.exclusive() as database:
+            _copy_working(database, partial / store.file.name)
+            if store.path.exists():
+                shutil.copyfile(store.path, partial / "published")
+        partial.replace(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    if (folder / "published").exists():
+        move_into_place(folder / "published", destination)
+
+
+def _require(store: Store) -> None:
+    if not store.file.exists():
+        raise StoreError(f"there is no store at {store.path} yet. Run `lineage-assets run` first.")
+
+
+def _copy_working(database: Database, copy: Path) -> None:
+    remove_database(copy)
+    database.run(
+        f"""ATTACH {literal(copy)} AS duplicate (STORAGE_VERSION {literal(STORAGE_VERSION)});
+            COPY FROM DATABASE working TO duplicate; CHECKPOINT duplicate; DETACH duplicate"""
+    )
+    copy.chmod(0o600)
