@@ -11,7 +11,7 @@ from lineage_assets.config.collate.logins import Options
 from lineage_assets.config.collate.service import Service
 from lineage_assets.config.collate.workflow import Kind, Workflow, read_workflow, within
 from lineage_assets.config.connection import Generic
-from lineage_assets.config.loading import build_config
+from lineage_assets.config.loading import build_config, validate
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.logs import log_files, read_log
 from lineage_assets.connectors.live.history import utc_now
@@ -43,6 +43,7 @@ def ingestion(workflow: Workflow, path: Path) -> Iterator[Ingestion]:
     with store.lock(_KEY):
         with store:
             memory = _Memory(store.recall(_KEY) or {}, store.recall("config"))
+            store.remember(_KEY, memory.as_data())  # our run overwrites "config", even if it fails
         with within(workflow.path):
             prepared = memory.add(workflow, path)
         yield prepared
@@ -56,7 +57,7 @@ class _Memory:
         self._services = {name: Service(**saved) for name, saved in data.get("services", {}).items()}
         self._configured: dict[str, Any] = data.get("configured", {})
         """What `run` last built into this store. Its connections are services too."""
-        if last_config and last_config["start_date"] != _ALL_TIME["start_date"]:
+        if last_config and any(last_config.get(key) != value for key, value in _ALL_TIME.items()):
             self._configured = last_config
             self._services |= {name: Service(base) for name, base in last_config["connections"].items()}
 
@@ -131,7 +132,7 @@ def first_day(connections: dict[str, Options], folder: Path) -> date:
     times = [now - timedelta(min(int(days), 3650) if days.isdigit() else 1) for days in durations]
     for options in connections.values():
         if path := options.get("query_log_file_path"):
-            log = Generic(connector="generic", query_log_file_path=folder / path)
+            log = validate(Generic, {"connector": "generic", "query_log_file_path": path}, "", folder)
             try:
                 batches = (batch for file in log_files(log) for batch in read_log(file, log))
                 times += filter(None, (batch.rows.select("start_time").min().item() for batch in batches))

@@ -144,6 +144,7 @@ def test_a_csv_adds_to_a_store_that_run_has_built_and_hides_none_of_it(estate):
         "crm", {"crm.d.a": "id", "crm.d.b": "id"}, log=["INSERT crm.d.b SELECT id FROM crm.d.a"]
     )
     estate.workflow("prod", "shop", "crm").run()
+    ingest(workflow(estate.folder / "bad.yaml", "query-log-lineage", queryLogFilePath="missing.csv"), code=1)
     for _ in range(2):
         ingest(from_csv(estate, LOAD_SQL, "INSERT sales.orders (id) SELECT id FROM crm.d.b"))
         assert estate.edges() == {
@@ -151,6 +152,44 @@ def test_a_csv_adds_to_a_store_that_run_has_built_and_hides_none_of_it(estate):
             ("crm/crm.d.a", "crm/crm.d.b"),
             ("crm/crm.d.b", "shop/shop.sales.orders"),
         }
+
+
+@pytest.mark.slow
+def test_two_real_postgres_services_share_a_column_edge(estate, postgres_server):
+    server, load = postgres_server, "INSERT INTO totals SELECT id, amount FROM orders"
+    server.create_database("collate_crm", "CREATE TABLE leads (id int)")
+    tables = ("CREATE TABLE orders (id int, amount int)", "CREATE TABLE totals (id int, total int)")
+    server.create_database("collate_shop", *tables, load, "INSERT INTO orders SELECT id, total FROM totals")
+    for name in ("crm", "shop"):
+        login = {
+            "hostPort": f"{server.host}:{server.port}",
+            "username": "postgres",
+            "database": f"collate_{name}",
+        }
+        ingest(workflow(estate.folder / f"{name}.yaml", "postgres", name, login))
+    condition = "s.query NOT LIKE 'INSERT INTO orders%'"
+    ingest(workflow(estate.folder / "live.yaml", "postgres-lineage", filterCondition=condition))
+    across = {"processCrossDatabaseLineage": True, "crossDatabaseServiceNames": ["crm"]}
+    ingest(
+        from_csv(
+            estate, "INSERT INTO collate_shop.public.orders SELECT id FROM collate_crm.public.leads", **across
+        )
+    )
+    shop = "shop/collate_shop.public"
+    assert estate.column_edges() == {
+        ("crm/collate_crm.public.leads.id", f"{shop}.orders.id"),
+        (f"{shop}.orders.id", f"{shop}.totals.id"),
+        (f"{shop}.orders.amount", f"{shop}.totals.total"),
+    }
+
+
+@pytest.mark.slow
+def test_the_database_of_a_two_part_system_is_only_a_label_in_the_csv(estate):
+    estate.connection("shop", {"sales.a": "id", "sales.b": "id"}, connector="mysql").run()
+    header = ["query_text", "database_name", "schema_name"]
+    write_csv(estate.folder / "q.csv", header, [["INSERT INTO b SELECT id FROM a", "default", "sales"]])
+    ingest(workflow(estate.folder / "csv.yaml", "mysql-lineage", queryLogFilePath="q.csv"))
+    assert estate.edges() == {("shop/sales.a", "shop/sales.b")}
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ from pydantic import SecretStr
 from lineage_assets.config.collate.workflow import read_workflow
 from lineage_assets.model.errors import ConfigError
 from lineage_assets.pipeline.collate import ingestion
+from lineage_assets.store.working import Store
 from lineage_assets_tests.collate.files import POSTGRES, workflow
 
 LOGIN = {"hostPort": "127.0.0.1:9", "username": "u"}
@@ -290,3 +291,21 @@ def test_a_metadata_file_that_is_gone_is_named_when_its_login_is_needed(prepare,
     assert prepare("postgres-lineage", processQueryLineage=False).kinds == ["lineage", "links"]
     with pytest.raises(ConfigError, match=r"(?s)keeps no secret.*postgres\.yaml"):
         prepare("postgres-lineage")
+
+
+def test_a_workflow_turns_off_nothing_that_run_had_on(prepare, tmp_path):
+    with Store(tmp_path / "lineage.duckdb") as store:
+        store.remember(
+            "config", {"start_date": "2026-01-01", "connections": {"shop": {"connector": "mysql"}}}
+        )
+    connection = shop(prepare("query-log-lineage", queryLogFilePath="q.csv", processViewLineage=False))
+    assert connection.process_view_lineage and connection.enable_temp_table_lineage
+    assert connection.definition_filters == ()
+
+
+def test_driver_options_that_we_cannot_pass_on_are_named(prepare):
+    found = prepare(
+        "postgres", connection=POSTGRES | {"connectionArguments": {"sslmode": "require", "options": "-c x"}}
+    )
+    assert shop(found).ssl_mode == "require"
+    assert "connectionArguments: options cannot be passed" in found.notes[0]

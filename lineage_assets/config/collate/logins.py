@@ -20,6 +20,7 @@ _AWS_KEYS = {
     "secret_access_key": "awsSecretAccessKey",
     "session_token": "awsSessionToken",
 }
+_DRIVER_KEYS = {"host", "port", "protocol", "token", "sslmode", "caCertificate"}
 _GOOGLE_HOST = "bigquery.googleapis.com"
 
 
@@ -105,8 +106,8 @@ def _oracle(config: Section) -> Options:
     options = config.renamed(username="username", password="password", dba_views="useDBATable")
     if "oracleTNSConnection" in target:
         return options | target.renamed(dsn="oracleTNSConnection")
-    # Collate puts `databaseSchema` where the service's name stands, and reads only that schema.
-    named = target.renamed(service_name="databaseSchema", schemas="databaseSchema")
+    # Collate puts `databaseSchema` where the service's name stands.
+    named = target.renamed(service_name="databaseSchema")
     return options | _server(config) | named | target.renamed(service_name="oracleServiceName")
 
 
@@ -186,6 +187,14 @@ def _athena(config: Section) -> Options:
     options |= config.renamed(workgroups="workgroup", catalog_id="catalogId")
     # Collate files Athena's tables under a label, and its query logs name that label as the database.
     return options | {"database_aliases": {config.text("databaseName") or "default": "awsdatacatalog"}}
+
+
+def read_login(connector: str, config: Section) -> Options:
+    options = LOGINS[connector](config)
+    for key in ("connectionOptions", "connectionArguments", "sslConfig"):
+        if unread := sorted(config.section(key).data.keys() - _DRIVER_KEYS):
+            config.note(key, f"{', '.join(unread)} cannot be passed to our driver, so we go without.")
+    return options
 
 
 def secret_keys(connector: str) -> set[str]:

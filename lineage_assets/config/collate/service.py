@@ -71,9 +71,11 @@ class Service:
     def options(self, login: Options, services: Collection[str]) -> Options:
         """The connection's keys. Of the other services that it names, only those in `services` count."""
         latest = next(reversed(self.lineage.values()), {})
-        parts = [self.address, self.base, *self.dbt.values(), *self.lineage.values()]
-        options = self.base | dict.fromkeys(self._replaced_keys(login)) | (login or self.address) | latest
-        options |= {key: any(part.get(key) for part in parts) for key in _SWITCHES if key in options}
+        base = dict.fromkeys(_SWITCHES, True) | self.base
+        parts = [self.address, base, *self.dbt.values(), *self.lineage.values()]
+        options: Options = self.base | dict.fromkeys(self._replaced_keys(login))
+        options |= (login or self.address) | latest
+        options |= {key: any(part.get(key) for part in parts) for key in _SWITCHES}
         options |= {key: _distinct(item for part in parts for item in part.get(key, ())) for key in _LISTS}
         options["database_aliases"] = {k: v for p in parts for k, v in p.get("database_aliases", {}).items()}
         options["definition_filters"] = self._definition_filters(options["definition_filters"])

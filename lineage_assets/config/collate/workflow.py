@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lineage_assets.config.collate import options as translate
 from lineage_assets.config.collate.document import Section, read_document
-from lineage_assets.config.collate.logins import LOGINS, Options
+from lineage_assets.config.collate.logins import LOGINS, Options, read_login
 from lineage_assets.config.settings import CONNECTORS, suggestion
 from lineage_assets.model.errors import ConfigError
 
@@ -103,7 +103,7 @@ def _workflow(document: Section) -> Workflow:
     else:
         options = translate.dbt_options(config)
     is_live = kind != Kind.DBT and "query_log_file_path" not in options
-    login = LOGINS[connector](connection) if connector and is_live and connection.data else {}
+    login = read_login(connector, connection) if connector and is_live and connection.data else {}
     # A login's keys depend on each other, so it cannot be checked while some of them are variables.
     checked = options if document.keep_variables and "${" in str(login) else login | options
     document.check(CONNECTORS[connector or "generic"], {"connector": connector or "generic"} | checked)

@@ -41,7 +41,7 @@ def standard_sql(definition: Record) -> str:
 
 def field_type(field: Record) -> str:
     """As INFORMATION_SCHEMA spells a field of a table's schema."""
-    spelled: str = _LEGACY_TYPES.get(field["type"], field["type"])
+    spelled: str = _LEGACY_TYPES.get(field["type"]) or field["type"]
     if spelled in ("RECORD", "STRUCT"):
         spelled = _members("STRUCT", ((each["name"], field_type(each)) for each in field.get("fields", ())))
     return f"ARRAY<{spelled}>" if field.get("mode") == "REPEATED" else spelled

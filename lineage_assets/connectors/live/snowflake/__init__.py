@@ -67,9 +67,8 @@ class SnowflakeWarehouse:
         for week in slices(window, _DAYS_A_QUERY):
             bounds = [in_utc(time).isoformat(" ") for time in week]
             for row in self._session.rows(sql, "reading QUERY_HISTORY", mend, bounds):
-                text, session = row["query_text"] or "", row["session_id"]
-                as_text = {"query_text": text, "session_id": None if session is None else str(session)}
-                yield Run(**row | as_text, text_fault=_text_fault(text))
+                row["query_text"], row["session_id"] = row["query_text"] or "", str(row["session_id"] or "")
+                yield Run(**row, text_fault=_text_fault(row["query_text"]))
 
     def _log_in(self) -> str:
         sql = "SELECT CURRENT_USER() AS user_name, CURRENT_ROLE() AS role_name"
