@@ -7,17 +7,18 @@ from lineage_assets.cli.asking import connection_option, limit_option, reading, 
 from lineage_assets.exports.spreadsheet import csv_of
 from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
-from lineage_assets.graph.results import Coverage, Problem, Problems
+from lineage_assets.graph.results import Coverage, Problem, Problems, Process
 
 
 @click.command("problems")
 @connection_option
 @click.option("--reason", help="Only this reason, such as unknown_table.")
+@click.option("--full", is_flag=True, help="Show a statement that has each problem.")
 @limit_option(15)
 @with_forms("csv")
 @reading
 def problems_command(
-    lineage: Lineage, connection: str | None, reason: str | None, limit: int | None, form: str
+    lineage: Lineage, connection: str | None, reason: str | None, full: bool, limit: int | None, form: str
 ) -> None:
     """List what could not be resolved, with what hides most first, and the mends.
 
@@ -32,10 +33,11 @@ def problems_command(
     elif form == "csv":
         render.write([csv_of(Problem, report.problems)])
     else:
-        _show(report)
+        examples = [process for problem in report.problems for process in problem.processes[:1]]
+        _show(report, {process.id: process for process in lineage.processes(examples)} if full else {})
 
 
-def _show(report: Problems) -> None:
+def _show(report: Problems, examples: dict[str, Process]) -> None:
     reasons = ", ".join(f"{number:,} {reason}" for reason, number in report.by_reason.items())
     render.say(render.bold(f"{count(report.total, 'problem')}: {reasons}" if reasons else "No problems."))
     if report.mends:
@@ -49,6 +51,9 @@ def _show(report: Problems) -> None:
             "  ", render.warn(problem.reason), "  ", problem.reference, "  ", render.dim(_weight(problem))
         )
         render.say("      ", problem.hint)
+        if example := problem.processes and examples.get(problem.processes[0]):
+            render.say(f"      In the {example.kind} {example.name or example.id}:")
+            render.block(example.sql or "(no text is kept)", 8)
     render.more(report.total - len(report.problems))
     render.heading("Coverage")
     header = (

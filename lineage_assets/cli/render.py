@@ -53,7 +53,7 @@ def heading(text: str) -> None:
 def block(text: str, indent: int, most_lines: int | None = None) -> None:
     lines = text.expandtabs(4).splitlines()
     for line in lines[:most_lines]:
-        say(" " * indent, dim(line if most_lines is None else clipped(line, 400)))
+        say(" " * indent, line and dim(line if most_lines is None else clipped(line, 400)))
     if most_lines is not None and len(lines) > most_lines:
         say(" " * indent, dim(f"... {count(len(lines) - most_lines, 'more line')}; --full shows all"))
 

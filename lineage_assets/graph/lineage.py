@@ -19,6 +19,7 @@ from lineage_assets.graph import (
     tags,
     unused,
 )
+from lineage_assets.graph.processes import processes
 from lineage_assets.graph.results import (
     Details,
     Diff,
@@ -31,6 +32,7 @@ from lineage_assets.graph.results import (
     Neighbours,
     Overview,
     Problems,
+    Process,
     Review,
     Tagged,
     Trace,
@@ -170,6 +172,9 @@ class Lineage:
 
     def find(self, name: str | End) -> End:
         return self.snapshot().find(name).end
+
+    def processes(self, ids: Collection[str]) -> list[Process]:
+        return list(processes(self.snapshot(), [int(text, 16) for text in ids]).values())
 
     def overview(self) -> Overview:
         return overview.overview(self.snapshot())

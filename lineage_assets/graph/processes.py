@@ -13,7 +13,7 @@ _PROCESSES = """
 
 
 def process_id(number: int) -> str:
-    return f"{number % 2**64:016x}"
+    return f"{number:016x}"
 
 
 def processes(snapshot: Snapshot, ids: Collection[int], limit: int | None = None) -> dict[int, Process]:

@@ -27,6 +27,7 @@ def test_problems_are_ranked_and_come_with_mends(tangle):
 def test_problems_can_be_narrowed(tangle):
     rows = csv.DictReader(io.StringIO(tangle.text("problems", "--reason", "unknown_table", "--csv")))
     assert [row["reference"] for row in rows] == ["vendor.d.ids"]
+    assert "FROM vendor.d.ids" in tangle.text("problems", "--reason", "unknown_table", "--full")
     assert tangle.json("problems", "--connection", "twin")["total"] == 0
     assert tangle.run("problems", "--reason", "nope").exit_code == 2
 
