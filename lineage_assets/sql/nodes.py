@@ -366,12 +366,11 @@ class Each(Node):
 
 
 class Create(Node):
-    """`columns` name the query's columns or declare the table's; `like` lends its shape alone."""
+    """`columns` name the query's columns or declare the table's. A query among them lends its shape."""
 
     name: Name
     query: Query | None = None
-    columns: list[str] = []
-    like: list[Query] = []
+    columns: list[str | Query] = []
     temporary: bool = False
     if_absent: bool = False
     by_name: bool = False

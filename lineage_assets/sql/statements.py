@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lineage_assets.model.problems import Problem
 from lineage_assets.sql.nodes import Expr, Name, Node, Query
+from lineage_assets.sql.text.pieces import Runs
 
 
 class Run(Node):
@@ -87,6 +88,7 @@ class Hold(Node):
     fields: list[str] = []
     unpacks: bool = False
     """Each field is also a variable."""
+    is_table: bool = False
 
 
 class Return(Node):
@@ -111,8 +113,7 @@ class Call(Node):
 
 class Branch(Node):
     statements: list[Statement]
-    repeats: bool
-    scoped: bool = False
+    runs: Runs
 
 
 class Definition(Node):

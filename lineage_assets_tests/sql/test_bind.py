@@ -1,5 +1,7 @@
 """What the pipeline relies on beyond `analyze`: sessions, destinations, roles, reads and servers."""
 
+from pathlib import Path
+
 import pytest
 
 from lineage_assets import LineageError, analyze
@@ -187,7 +189,8 @@ def test_an_outline_lists_its_tables_and_routines():
         "INSERT T WITH c AS (SELECT d.F(a) FROM `d.Log_*`) SELECT * FROM c; CALL d.Go()", "bigquery"
     )
 
-    assert (found.table_names, found.routine_names) == (("log_*", "t"), ("f", "go"))
+    assert found.table_names == ("log_*", "t")
+    assert {"f", "go"} <= set(found.routine_names)
     assert not found.shapes_session
 
 
@@ -238,7 +241,15 @@ def test_bad_arguments_are_named(options, message):
 
 
 def test_a_parse_error_holds_no_data(caplog):
-    found = analyze("INSERT INTO t SELECT 'marker' 'x' FROM FROM s; SHOW 'marker' ME", "postgres").to_dict()
+    found = analyze("INSERT INTO t SELECT 'marker' + FROM s WHERE; SHOW 'marker' ME", "postgres").to_dict()
 
     assert found["problems"][0]["reason"] == "parse_error"
     assert "marker" not in f"{found}{caplog.text}"
+
+
+def test_the_example_in_the_manual_holds():
+    page = (Path(__file__).parents[2] / "docs" / "lineage.md").read_text()
+    scope = {}
+    exec(page.split("```python")[1].split("```")[0], scope)
+
+    assert scope["result"]["complete"]

@@ -37,9 +37,13 @@ def test_ctes_shared_in_a_diamond():
 
 def test_a_struct_field_through_a_long_diamond():
     steps = (f"c{i + 1} AS (SELECT COALESCE(l.r, r.r) r FROM c{i} l, c{i} r)" for i in range(600))
-    sql = f"CREATE TABLE o AS WITH c0 AS (SELECT ROW(a, b) r FROM s), {', '.join(steps)} SELECT (r).f2 z FROM c600"
+    ctes = ", ".join(["c0 AS (SELECT ROW(a, b) r FROM s)", *steps])
 
-    assert sources(sql) == ["p.d.s.b"]
+    assert sources(f"CREATE TABLE o AS WITH {ctes} SELECT (r).f2 z FROM c600") == ["p.d.s.b"]
+
+
+def test_nested_array_constructors():
+    assert sources(f"CREATE TABLE o AS SELECT {'ARRAY[' * 40}a{']' * 40} z FROM s") == ["p.d.s.a"]
 
 
 def test_a_wide_table():
@@ -65,11 +69,10 @@ def test_many_joins_without_a_condition():
     [
         "(" * 5000 + "a" + ")" * 5000,
         "(SELECT " * 20_000 + "a" + ")" * 20_000,
-        "ARRAY[" * 40 + "a" + "]" * 40,
         "CASE WHEN a THEN " * 5000 + "b" + " END" * 5000,
         "NOT " * 20_000 + "a",
     ],
-    ids=["parentheses", "subqueries", "arrays", "cases", "prefixes"],
+    ids=["parentheses", "subqueries", "cases", "prefixes"],
 )
 def test_deep_nesting_loses_only_its_statement(value):
     found = analysis(f"CREATE TABLE e AS SELECT {value} FROM s; CREATE TABLE o AS SELECT z FROM s")

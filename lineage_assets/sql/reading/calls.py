@@ -115,6 +115,11 @@ def _entries(value: nodes.Expr) -> nodes.Expr:
     return nodes.MakeArray([pair])
 
 
+def _pair(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr:
+    document = choice(_T, [], reader.values(trees))
+    return nodes.MakeRow([nodes.Item("key", document), nodes.Item("value", document)])
+
+
 def _member(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr | None:
     if len(trees) < 2 or not isinstance(trees[1], exp.Literal):
         return None
@@ -141,7 +146,7 @@ def _parsed(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr | None:
 def _lambda(reader: Reader, tree: exp.Lambda, arrays: Sequence[nodes.Expr]) -> nodes.Expr:
     """The parameters stand for the arrays' elements; one more is the index, or one map's key."""
     names = reader.words(tree.expressions)
-    given: list[nodes.Expr] = [nodes.Element(array) for array in arrays][: len(names)]
+    given: list[nodes.Expr] = [nodes.Element(array) for array in arrays[: len(names)]]
     given += [nodes.Key(arrays[0]) if arrays else CONSTANT] * (len(names) - len(given))
     return nodes.Let(names, given, reader.value(tree.this))
 
@@ -229,6 +234,8 @@ _RULES: dict[str, Rule] = {
     **_names(_zip, "arrayszip arrayzip zip"),
     **_names(_map_of_arrays, "map varmap mapfromarrays"),
     **_names(_map_agg, "mapagg objectagg"),
+    **_names(_pair, "jsoneach jsonbeach jsoneachtext jsonbeachtext"),
+    **_names(lambda *_: CONSTANT, "identity"),
     **_names(_member, "tupleelement"),
     **_names(_parsed, "fromjson fromcsv fromxml"),
     **_names(_transform, "transform arraymap arraytransform zipwith"),

@@ -64,9 +64,13 @@ def _created(reader: Reader, node: nodes.Create, source: exp.Expr | None) -> st.
         len(node.name) == 2 and node.name[0].lower() in reader.dialect.temp_schemas
     )
     if node.query and source and _gives_no_rows(source):
-        node.like, node.query = [node.query], None
+        _keep_shape_only(node, node.query)
     reader.writes.append(node.name)
     return run(reader, node)
+
+
+def _keep_shape_only(node: nodes.Create, query: nodes.Query) -> None:
+    node.columns, node.query = node.columns or [query], None
 
 
 def _gives_no_rows(tree: exp.Expr) -> bool:
@@ -123,9 +127,11 @@ def _declare(reader: Reader, node: nodes.Create, schema: exp.Expr, properties: d
     parts = list(schema.expressions) if isinstance(schema, exp.Schema) else []
     if parts and (partitioned := properties.get(exp.PartitionedByProperty)):
         parts += [part for part in partitioned.this.expressions if isinstance(part, exp.ColumnDef)]
+    if parents := properties.get(exp.InheritsProperty):
+        node.columns += (reader.table(reader.table_name(parent)) for parent in parents.expressions)
     for part in (*parts, properties.get(exp.LikeProperty)):
         if isinstance(part, exp.LikeProperty):
-            node.like = [*node.like, reader.table(reader.table_name(part.this))]
+            node.columns.append(reader.table(reader.table_name(part.this)))
         elif isinstance(part, exp.ColumnDef | exp.Identifier | exp.Column):
             name = reader.word(part)
             node.columns.append(name)
@@ -141,18 +147,17 @@ def _fill(reader: Reader, node: nodes.Create, tree: exp.Create, properties: dict
     if clone := tree.args.get("clone"):
         node.query = reader.query(clone.this)
     elif isinstance(source, exp.Table) and reader.dialect.create_appends_query:
-        node.like = [reader.query(source)]
+        _keep_shape_only(node, reader.query(source))
     elif source is not None:
         node.query = reader.query(source)
         node.by_name = reader.dialect.create_appends_query and tree.text("kind").upper() == "TABLE"
         is_empty = exp.EmptyProperty in properties or (with_data and with_data.args.get("no"))
         if is_empty and exp.MaterializedProperty not in properties:
-            node.like, node.query = [node.query], None
+            _keep_shape_only(node, node.query)
     elif dictionary := _dictionary_source(reader, tree):
-        columns: list[nodes.SelectItem] = [nodes.Item(name, nodes.Ref((name,))) for name in node.columns]
+        names = (name for name in node.columns if isinstance(name, str))
+        columns: list[nodes.SelectItem] = [nodes.Item(name, nodes.Ref((name,))) for name in names]
         node.query = nodes.Select(columns, [nodes.Range(dictionary)])
-    if node.like and node.query is None and source is not None and node.columns:
-        node.like = []
 
 
 def _dictionary_source(reader: Reader, tree: exp.Create) -> nodes.Query | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
@@ -26,7 +25,7 @@ _LEAVES = frozenset(
 def read(reader: Reader, tree: exp.Expr | None) -> nodes.Expr:
     if not tree or type(tree) in _LEAVES:
         return CONSTANT
-    handler = _handler(type(tree))
+    handler = _handlers[type(tree)]
     return (handler and handler(reader, tree)) or _function(reader, tree)
 
 
@@ -45,7 +44,7 @@ def flat(reader: Reader, trees: Iterable[exp.Expr | None], rank: Rank) -> nodes.
         kind = type(tree)
         if kind in _LEAVES:
             continue
-        handler = None if kind is exp.Paren else _handler(kind)
+        handler = None if kind is exp.Paren else _handlers[kind]
         if value := handler and handler(reader, tree):
             if value is not CONSTANT:
                 found.append(value)
@@ -56,10 +55,16 @@ def flat(reader: Reader, trees: Iterable[exp.Expr | None], rank: Rank) -> nodes.
     return nodes.Compute(rank, found) if found else CONSTANT
 
 
-@cache
-def _handler(kind: type) -> Handler | None:
-    handlers = _HANDLERS | calls.HANDLERS
-    return next((handlers[base] for base in kind.__mro__ if base in handlers), None)
+class _ByClass(dict[type, Handler | None]):
+    """A class without a handler of its own has that of its nearest base."""
+
+    def __missing__(self, kind: type) -> Handler | None:
+        handlers = _HANDLERS | calls.HANDLERS
+        self[kind] = next((handlers[base] for base in kind.__mro__ if base in handlers), None)
+        return self[kind]
+
+
+_handlers = _ByClass()
 
 
 def _column(reader: Reader, tree: exp.Column) -> nodes.Expr:

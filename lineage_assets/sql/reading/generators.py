@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlglot import exp
@@ -46,14 +47,10 @@ def _fixed(*names: str) -> Rule:
     return rule
 
 
-def _scalar(name: str) -> Rule:
-    """One column, which the alias stands for as well."""
-
-    def rule(reader: Reader, call: Call) -> nodes.Query:
-        column = call.columns[0] if call.columns else name or call.alias or _written_name(reader, call.tree)
-        return nodes.Select([Item(column, _whole(reader, call.arguments))], gives="scalar")
-
-    return rule
+def _one_column(reader: Reader, call: Call, name: str = "") -> nodes.Query:
+    """The alias stands for the column as well."""
+    column = call.columns[0] if call.columns else name or call.alias or _written_name(reader, call.tree)
+    return nodes.Select([Item(column, _whole(reader, call.arguments))], gives="scalar")
 
 
 def _written_name(reader: Reader, tree: exp.Expr) -> str:
@@ -206,6 +203,22 @@ def _with_model(reader: Reader, call: Call) -> nodes.Query:
     return nodes.Select([nodes.Star()], [nodes.Range(added), *ranges])
 
 
+def _vector_search(reader: Reader, call: Call) -> nodes.Query:
+    args = call.tree.args
+    column = call.tree.text("column_to_search")
+    sides = [
+        nodes.Range(_named_table(reader, call._replace(arguments=[args[key]])) or nodes.Opaque(), alias)
+        for key, alias in (("query_table", "query"), ("this", "base"))
+    ]
+    other = args.get("query_column_to_search")
+    asked = (other.expression if isinstance(other, exp.Kwarg) else other).name if other else column
+    distance = nodes.Compute(Rank.TRANSFORMATION, [nodes.Ref(("base", column)), nodes.Ref(("query", asked))])
+    rows: list[nodes.SelectItem] = [
+        Item(side.alias, nodes.MakeRow([nodes.Star(nodes.Ref((side.alias,)))])) for side in sides
+    ]
+    return nodes.Select([*rows, Item("distance", distance)], sides)
+
+
 def _crosstab(reader: Reader, call: Call) -> nodes.Query | None:
     """The query gives a row's name, perhaps extra columns, a category and a value."""
     if not isinstance(call.arguments[0], exp.Literal | exp.RawString | exp.Heredoc):
@@ -247,11 +260,13 @@ _RULES: dict[str, Rule] = {
     **_names(_fixed("value"), "stringsplit"),
     **_names(_fixed("number"), "numbers numbersmt"),
     **_names(_fixed("id"), "range"),
-    **_names(_scalar("value"), "jsonarrayelements jsonbarrayelements jsonarrayelementstext"),
-    **_names(_scalar("value"), "jsonbarrayelementstext"),
-    **_names(_scalar(""), "explodinggenerateseries generateseries generatesubscripts regexpsplittotable"),
-    **_names(_scalar(""), "stringtotable regexpmatches jsonobjectkeys jsonbobjectkeys jsonbpathquery"),
-    **_names(_scalar(""), "skeys svals jsonkeys"),
+    **_names(
+        partial(_one_column, name="value"), "jsonarrayelements jsonbarrayelements jsonarrayelementstext"
+    ),
+    **_names(partial(_one_column, name="value"), "jsonbarrayelementstext"),
+    **_names(_one_column, "explodinggenerateseries generateseries generatesubscripts regexpsplittotable"),
+    **_names(_one_column, "stringtotable regexpmatches jsonobjectkeys jsonbobjectkeys jsonbpathquery"),
+    **_names(_one_column, "skeys svals jsonkeys"),
     **_names(_opaque, "jsontorecord jsonbtorecord jsontorecordset jsonbtorecordset nodes xmlsequence"),
     **_names(_opaque, "jsonpopulaterecord jsonbpopulaterecord jsonpopulaterecordset jsonbpopulaterecordset"),
     **_names(_opaque, "odcivarchar2list odcinumberlist odcidatelist openxml"),
@@ -262,6 +277,7 @@ _RULES: dict[str, Rule] = {
     **_names(_named_table, "changetable loop"),
     **_names(_on_cluster, "remote remotesecure cluster clusterallreplicas"),
     "merge": _merge,
+    "vectorsearch": _vector_search,
     "crosstab": _crosstab,
     **_names(_remote, "externalquery openquery dblink"),
     **_names(_unknown_text, "resultscan"),
@@ -289,15 +305,14 @@ def rows(
     if key in reader.dialect.methods and qualifier:
         return nodes.Opaque([nodes.Ref(qualifier)])
     builtin = not qualifier or qualifier[-1].lower() in reader.dialect.system_schemas
-    if builtin and (rule := _RULES.get(key)) and (call.arguments or rule is _external):
-        if found := rule(reader, call):
-            return found
-    elif not isinstance(tree, exp.Anonymous):
-        if any(isinstance(argument, exp.Table | exp.Query) for argument in call.arguments):
-            return _with_model(reader, call)
-        return _scalar("")(reader, call)
-    elif qualifier and builtin:
+    rule = _RULES.get(key) if builtin else None
+    if rule and (call.arguments or rule is _external) and (found := rule(reader, call)):
+        return found
+    if not isinstance(tree, exp.Anonymous):
+        takes_tables = any(isinstance(argument, exp.Table | exp.Query) for argument in call.arguments)
+        return _with_model(reader, call) if takes_tables else _one_column(reader, call)
+    if qualifier and builtin:
         return nodes.Opaque()
-    name = (*qualifier, *reader.word(tree.this if isinstance(tree, exp.Anonymous) else key).split("."))
+    name = (*qualifier, *reader.word(tree.this).split("."))
     reader.routines.add(name[-1].lower())
     return nodes.TableFunction(name, [reader.value(tree) for tree in call.arguments], list(columns))

@@ -11,16 +11,13 @@ from functools import cache
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token
-from sqlglot.tokens import TokenType as T
+from sqlglot.tokenizer_core import Token
+from sqlglot.tokenizer_core import TokenType as T
 
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql.reading.pipes import without_pipes
-from lineage_assets.sql.text.limits import MAX_NESTING
 
 MAX_TEXT = 500
-MAX_BACKTRACKING = 12
-"""Nested ARRAY[...] or JOINs without a condition: each one doubles the parser's time."""
 
 _LISTS = frozenset({T.SELECT, T.SET, T.RETURNING})
 _CLAUSES = _LISTS | {
@@ -30,7 +27,6 @@ _CLAUSES = _LISTS | {
 _OPENERS = frozenset({T.L_PAREN, T.L_BRACKET, T.L_BRACE})
 _CLOSERS = frozenset({T.R_PAREN, T.R_BRACKET, T.R_BRACE})
 _GENERICS = frozenset({T.STRUCT, T.ARRAY, T.MAP})
-_NEEDS_NO_CONDITION = frozenset({T.CROSS, T.NATURAL, T.ARRAY})
 _MARKS = _CLAUSES | _OPENERS | _CLOSERS | {T.COMMA, T.LT, T.GT, T.WHEN}
 _COMMA = T.COMMA
 _TRAILING = re.compile(r"(?: (?:AS|LEFT|RIGHT|FULL|INNER|OUTER|CROSS|NATURAL))+$", re.I)
@@ -55,8 +51,6 @@ class _Level:
     owns_span: bool = False
     splits: bool = False
     opener: T | None = None
-    arrays: int = 0
-    open_joins: int = 0
 
 
 def _starts_clause(kind: T, previous: T) -> bool:
@@ -90,21 +84,12 @@ class Spans:
                 self._start(token, token.start)
                 level.splits = False
         elif kind is T.SELECT or kind is T.JOIN or (level.is_query and _starts_clause(kind, previous)):
-            self._clause(kind, token, previous)
+            self._clause(kind, token)
 
-    def _clause(self, kind: T, token: Token, previous: T) -> None:
+    def _clause(self, kind: T, token: Token) -> None:
         level = self._level
         level.is_query, level.splits = True, kind in _LISTS
         self._start(token, token.end + 1 if level.splits else token.start)
-        if kind is T.JOIN and previous not in _NEEDS_NO_CONDITION:
-            level.open_joins += 1
-            if level.open_joins > MAX_BACKTRACKING:
-                hint = f"More than {MAX_BACKTRACKING} JOINs in a row have no condition. Write CROSS JOIN."
-                raise Unreadable(Reason.TOO_LARGE, "JOIN", hint)
-        elif kind is T.ON or kind is T.USING:
-            level.open_joins = max(level.open_joins - 1, 0)
-        elif kind is T.SELECT:
-            level.open_joins = 0
 
     def _start(self, token: Token, start: int) -> None:
         level = self._level
@@ -117,10 +102,7 @@ class Spans:
     def _open(self, kind: T, token: Token, previous: T) -> None:
         outer = self._level
         self._outer.append(outer)
-        arrays = outer.arrays + (kind is T.L_BRACKET and previous is T.ARRAY)
-        self._level = _Level(outer.span, opener=kind, arrays=arrays)
-        if len(self._outer) > MAX_NESTING or arrays > MAX_BACKTRACKING:
-            raise Unreadable(Reason.TOO_LARGE, "nesting", "Brackets nest too deeply. Split the statement.")
+        self._level = _Level(outer.span, opener=kind)
         if previous is T.VALUES and outer.is_query:
             self._level.splits = True
             self._start(token, token.end + 1)

@@ -26,16 +26,16 @@ def read(script: ScriptReader, piece: pieces.Piece) -> list[st.Statement]:
             return [st.Declare(_variables(names))] if names else []
         case pieces.Assign(names, query):
             return [st.Assign(_variables(names), _run(script, query))]
-        case pieces.Hold(name, query, shape, unpacks):
+        case pieces.Hold(name, query, shape, unpacks, is_table):
             like = script.name(shape.table) if shape.table else None
             fields = [split(field)[-1] for field in shape.fields]
-            return [st.Hold(variable(name), _run(script, query), like, fields, unpacks)]
+            return [st.Hold(variable(name), _run(script, query), like, fields, unpacks, is_table)]
         case pieces.Return(query):
             return [st.Return(_run(script, query))]
         case pieces.Call():
             return [_call(script, piece)]
-        case pieces.Branch(inner, repeats, scoped):
-            return [st.Branch(script.statements(inner), repeats, scoped)]
+        case pieces.Branch(inner, runs):
+            return [st.Branch(script.statements(inner), runs)]
         case pieces.Definition():
             return [_definition(script, piece)]
     raise TypeError(f"{type(piece).__name__} is not a procedural piece")

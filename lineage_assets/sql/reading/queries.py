@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Any, Literal
 
 from sqlglot import exp
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from lineage_assets.sql.reading.reader import Reader
 
 
+_GIVES: dict[str, Literal["struct", "value", "columns"]] = {"STRUCT": "struct", "VALUE": "value"}
 _COUNTS = ("expression", "count")
 
 
@@ -57,7 +59,7 @@ def _with(reader: Reader, tree: exp.Expr) -> nodes.Query:
     outer_names, outer_uses = reader.ctes, reader.uses
     reader.ctes = dict(outer_names)
     aliases, defined = [], []
-    for cte in clause.expressions:
+    for cte in _in_order_of_use(clause):
         if cte.args.get("scalar"):
             reader.uses = outer_uses
             aliases.append(nodes.Item(cte.alias, *reader.described(cte.this)))
@@ -74,6 +76,22 @@ def _with(reader: Reader, tree: exp.Expr) -> nodes.Query:
             outer_uses.add(uses)
             live.append(node)
     return nodes.With(live[::-1], body, aliases) if live or aliases else body
+
+
+def _in_order_of_use(clause: exp.Expr) -> list[exp.Expr]:
+    """Under RECURSIVE a CTE may refer to a later one."""
+    ctes: list[exp.Expr] = clause.expressions
+    by_name = {cte.alias.lower(): cte for cte in ctes}
+    if not clause.args.get("recursive") or len(by_name) < max(len(ctes), 2):
+        return ctes
+    needs = {
+        name: sorted({t.name.lower() for t in cte.find_all(exp.Table) if not t.db} & by_name.keys() - {name})
+        for name, cte in by_name.items()
+    }
+    try:
+        return [by_name[name] for name in TopologicalSorter(needs).static_order()]
+    except CycleError:
+        return ctes
 
 
 def _cte(reader: Reader, tree: exp.Expr, clause: exp.Expr) -> nodes.Cte:
@@ -117,14 +135,13 @@ def _select(reader: Reader, tree: exp.Select) -> nodes.Query:
         items.append(reader.item(item))
         if block.aggregates == before:
             plain.append(items[-1])
-    distinct = args.get("distinct")
-    kind = (args.get("kind") or "").lower()
+    distinct = args.get("distinct") or None
     select = nodes.Select(
         items,
         found,
         list(_clauses(reader, tree, plain)),
-        bool(distinct) and not distinct.args.get("on"),
-        kind if kind in ("struct", "value") else "columns",
+        distinct is not None and not distinct.args.get("on"),
+        _GIVES.get(tree.text("kind").upper(), "columns"),
         block.aliases,
     )
     if excluded := args.get("exclude"):

@@ -187,11 +187,13 @@ def _function(
 
 
 def _lateral(reader: Reader, tree: exp.Expr, alias: str, columns: list[str]) -> Range:
-    this = tree.this
+    this = tree.this.this if isinstance(tree.this, exp.Window) else tree.this
     if isinstance(this, exp.Unnest):
         own_alias, own_columns = alias_of(reader, this)
         offset = this.args.get("offset") or tree.args.get("ordinality")
         return _unnest(reader, this, alias or own_alias, columns or own_columns, offset)
+    if isinstance(this, exp.Dot) and isinstance(this.expression, exp.Window):
+        this.set("expression", this.expression.this)
     if isinstance(this, exp.Dot) and isinstance(this.expression, exp.Func):
         if this.expression.name.lower() in reader.dialect.methods:
             return Range(nodes.Opaque([reader.value(this.this)]), alias, columns, lateral=True)

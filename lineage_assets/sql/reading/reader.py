@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from lineage_assets.model.flow import Role
+from lineage_assets.model.problems import Reason
 from lineage_assets.sql import nodes
 from lineage_assets.sql.dialects import Dialect
 from lineage_assets.sql.nodes import Name
 from lineage_assets.sql.reading import expressions, items, queries
-from lineage_assets.sql.reading.parsing import Spans, parse
+from lineage_assets.sql.reading.parsing import Spans, Unreadable, parse
+from lineage_assets.sql.text.pieces import Sql
+from lineage_assets.sql.text.script import lower
 
 
 @dataclass(slots=True)
@@ -55,7 +58,12 @@ class Reader:
     def embedded_query(self, text: str) -> nodes.Query:
         """A query in a string, for the same system."""
         outer = self.spans
-        trees, self.spans = parse(text, self.dialect.sqlglot)
+        guarded = [piece.text for piece in lower(text, self.dialect.sqlglot) if isinstance(piece, Sql)]
+        if not guarded:
+            raise Unreadable(
+                Reason.UNSUPPORTED, "embedded query", "The string holds no query that is understood."
+            )
+        trees, self.spans = parse(guarded[-1], self.dialect.sqlglot)
         query = self.query(trees[-1]) if trees else nodes.Opaque()
         self.spans = outer
         return query

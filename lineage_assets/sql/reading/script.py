@@ -52,8 +52,8 @@ class ScriptReader:
             case pieces.Empty(name):
                 return [st.Empty(self.name(name))]
             case pieces.Copy(source, target):
-                old, new = self.name(source), self.name(target)
-                return [st.Run(Insert(Range(Table(new)), Table(old), by_name=True), [old], [new])]
+                read, written = self.name(source), self.name(target)
+                return [st.Run(Insert(Range(Table(written)), Table(read), by_name=True), [read], [written])]
             case pieces.Lost(problem):
                 return [self.lost(problem)]
         return procedural.read(self, piece)

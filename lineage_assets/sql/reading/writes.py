@@ -136,7 +136,7 @@ def _multi_insert(reader: Reader, tree: exp.Expr) -> nodes.Query:
             earlier = tests if tree.text("kind").upper() == "FIRST" else []
             tests = [*earlier, *reader.clause(Role.FILTER, [branch.expression])]
         values = reader.query(branch.this.expression) if branch.this.expression else None
-        items = values.items if isinstance(values, nodes.Select) else [nodes.Star()]
+        items: list[nodes.SelectItem] = values.items if isinstance(values, nodes.Select) else [nodes.Star()]
         if values and isinstance(branch.this.expression, exp.Values):
             items = _unnamed(items)
         query = nodes.Select(items, [Range(nodes.CteRef(shared.number), source.alias)], tests)

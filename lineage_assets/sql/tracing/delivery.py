@@ -123,7 +123,7 @@ class _Recorder:
         self.session = session
         self.write = write
         self.gaps: dict[Problem, dict[str, None]] = {}
-        self.direct: set[Origin] = set()
+        self.used: set[Origin] = set()
 
     def record(self, fields: Sequence[Field], trace: Trace, replaces: bool) -> None:
         write = self.write
@@ -133,7 +133,7 @@ class _Recorder:
         for name, values in columns.items():
             self._column(name, values)
         self._trace(trace)
-        note_reads(self.session, write.sources, self.direct)
+        note_reads(self.session, write.sources, self.used)
         write.replaces = replaces and write.target not in write.sources
         write.sources.discard(write.target)
         write.partial = bool(self.gaps)
@@ -148,14 +148,13 @@ class _Recorder:
                     self.gaps.setdefault(origin, {})[name] = None
                 elif origin not in best or _TELLING[rank] > _TELLING[best[origin][0]]:
                     best[origin] = rank, text
-        self.direct.update(best)
+        self.used.update(best)
         for (table, column, path), (rank, text) in best.items():
             if column != name or table != self.write.target:
                 self.write.columns.append(ColumnFlow(table, column, name, _ROLES[rank], path, text))
 
     def _trace(self, start: Trace) -> None:
         uses: dict[tuple[Origin, Role], str] = {}
-        written = {origin[:2] for origin in self.direct}
         for trace in start.walk():
             self.write.sources.update(trace.tables)
             if trace.via:
@@ -164,15 +163,14 @@ class _Recorder:
                 self.gaps.setdefault(problem, {})
             for role, value, text, implied in trace.influences:
                 for origin, _ in value.sources:
-                    if isinstance(origin, Problem):
-                        if not implied:
-                            self.gaps.setdefault(origin, {})
-                    elif not implied or origin[:2] not in written:
+                    if not isinstance(origin, Problem):
                         uses.setdefault((origin, role), text)
+                    elif not implied:
+                        self.gaps.setdefault(origin, {})
         for ((table, column, path), role), text in uses.items():
             if table != self.write.target:
                 self.write.columns.append(ColumnFlow(table, column, None, role, path, text))
-        self.direct.update(origin for origin, _ in uses)
+        self.used.update(origin for origin, _ in uses)
 
     def _affects(self, columns: Sequence[str]) -> str:
         if not columns:

@@ -93,13 +93,14 @@ def create(binder: Binder, node: nodes.Create, outer: Scope | None) -> Relation:
 
 
 def _created_row(binder: Binder, node: nodes.Create, relation: Relation) -> Row:
+    declared: list[Field] = []
+    for column in node.columns:
+        shape = [Field(column, NOTHING)] if isinstance(column, str) else binder.query(column, None).row.fields
+        declared += (Field(name, Rest(NOTHING) if type(value) is Rest else NOTHING) for name, value in shape)
+    declared = named(binder, declared)
     if node.query and not node.by_name:
-        return Row(named(binder, renamed(relation, node.columns).row.fields))
-    borrowed = [field for like in node.like for field in binder.query(like, None).row.fields]
-    declared = [
-        Field(name, Rest(NOTHING) if type(value) is Rest else NOTHING)
-        for name, value in named(binder, [*borrowed, *(Field(name, NOTHING) for name in node.columns)])
-    ]
+        names = [] if Row(declared).rests else [name for name, _ in declared]
+        return Row(named(binder, renamed(relation, names).row.fields))
     if not node.query:
         return Row(declared or [Field("*", Rest(NOTHING))])
     selected = Row(named(binder, relation.row.fields))

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from lineage_assets.sql import statements as st
+from lineage_assets.sql.text.pieces import Runs
 from lineage_assets.sql.tracing.delivery import note_query
 from lineage_assets.sql.tracing.relations import Relation, Trace, by_position, either, renamed
 from lineage_assets.sql.tracing.session import Session
-from lineage_assets.sql.tracing.values import NOTHING, Field, Row, Value
+from lineage_assets.sql.tracing.values import NOTHING, Field, Row, Value, rest_of
 
 if TYPE_CHECKING:
     from lineage_assets.sql.tracing.binder import Binder
@@ -62,8 +63,8 @@ def _give(session: Session, name: str, value: Value, trace: Trace) -> None:
     field = field.partition(".")[0]
     fields = [Field(old.name, value) if old.name.lower() == field else old for old in record.row.fields]
     if not record.row.get(field):
-        fields.append(Field(field, value))
-    set_variable(session, head, Relation(Row(fields), Trace(record.trace, trace)))
+        fields = [*(fields or [rest_of(record.scalar)]), Field(field, value)]
+    set_variable(session, head, scalar(Row(fields), Trace(record.trace, trace)))
 
 
 def hold(binder: Binder, node: st.Hold) -> None:
@@ -74,28 +75,47 @@ def hold(binder: Binder, node: st.Hold) -> None:
         layout = binder.tables.layout(binder.tables.locate(node.like))
         names = layout.names if layout.complete else ()
     relation = renamed(relation._replace(value=None), names)
-    set_variable(binder.session, node.name, relation)
+    set_variable(
+        binder.session, node.name, relation if node.is_table else scalar(relation.row, relation.trace)
+    )
     for name, value in relation.row.fields if node.unpacks else ():
         _give(binder.session, name.lower(), value, relation.trace)
 
 
 def branch(binder: Binder, node: st.Branch) -> None:
-    """Afterwards a name holds what it held before or what the branch gave it. A loop runs twice."""
-    session, defaults = binder.session, binder.place.defaults
-    if node.repeats and session.reporting:
-        with session.muted():
-            _maybe(binder, node.statements)
-    _maybe(binder, node.statements)
-    if node.scoped:
-        binder.place.defaults = defaults
-
-
-def _maybe(binder: Binder, statements: Sequence[st.Statement]) -> None:
+    """Afterwards a name holds what any way through the branch leaves in it. A loop runs twice."""
     session = binder.session
-    variables, held, layouts = dict(session.variables), dict(session.held), dict(session.layouts)
-    temporary = set(session.temporary)
+    if node.runs is Runs.APART:
+        defaults = binder.place.defaults
+        binder.run(node.statements)
+        binder.place.defaults = defaults
+    elif node.runs is Runs.ONE_ARM:
+        _one_arm(binder, [arm.statements for arm in node.statements if isinstance(arm, st.Branch)])
+    else:
+        if node.runs is Runs.REPEATEDLY and session.reporting:
+            with session.muted():
+                _one_arm(binder, [node.statements, []])
+        _one_arm(binder, [node.statements, []])
+
+
+def _one_arm(binder: Binder, arms: Sequence[Sequence[st.Statement]]) -> None:
+    """Each arm starts from the same variables. Tables keep what every arm gives them."""
+    session = binder.session
+    entry, merged = session.variables, dict[str, Relation]()
+    for statements in arms:
+        session.variables = dict(entry)
+        _keeping_tables(binder, statements)
+        _join(merged, session.variables)
+        merged |= session.variables
+    session.variables = merged
+
+
+def _keeping_tables(binder: Binder, statements: Sequence[st.Statement]) -> None:
+    session = binder.session
+    if not statements:
+        return
+    held, layouts, temporary = dict(session.held), dict(session.layouts), set(session.temporary)
     binder.run(statements)
-    _join(variables, session.variables)
     _join(held, session.held)
     for key in temporary - session.temporary:  # a branch that drops a temp table is mostly an early exit
         session.temporary.add(key)

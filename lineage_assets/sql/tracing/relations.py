@@ -12,7 +12,7 @@ from lineage_assets.sql.tracing.values import NOTHING, Field, Origin, Rest, Row,
 
 
 class Influence(NamedTuple):
-    """An indirect use. An implied one, such as DISTINCT's, counts only for columns that are not written."""
+    """An indirect use. An implied one, such as DISTINCT's, names no columns, so unknown ones are no gap."""
 
     role: Role
     value: Value

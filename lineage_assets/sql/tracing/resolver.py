@@ -33,7 +33,7 @@ class Resolver(NamedTuple):
             return found
         for scope in start.chain():
             elements = elements or scope.loose_elements(aliased=True)
-        found = supplied(elements, head)
+        found = supplied(elements, head) or self._deferred(head, start)
         return descend(found, parts[1:], parts) if found else unknown_column(parts)
 
     def _known(self, parts: Name, scope: Scope) -> Value | None:
@@ -49,20 +49,23 @@ class Resolver(NamedTuple):
             return found
         whole = scope.entry((head,)) if len(parts) == 1 else None
         found = (
-            (scope.aliases_first and self._alias(head, scope))
-            or (whole and scope.dialect.value_tables and _range_value(whole, head))
+            (self._alias(head, scope) if scope.aliases_first else None)
+            or (_range_value(whole, head) if whole and scope.dialect.value_tables else None)
             or scope.known(head)
             or self._alias(head, scope)
             or (whole and whole.relation.value)
-            or (whole and not whole.relation.row.rests and not scope.suppliers(head) and whole.value)
+            or (whole.value if whole and not scope.suppliers(head) else None)
         )
         return descend(found, parts[1:], parts) if found else None
 
     def _alias(self, name: str, scope: Scope) -> Value | None:
-        key = scope.dialect.alias_key(name)
-        if found := scope.aliases.get(key):
+        if found := scope.aliases.get(scope.dialect.alias_key(name)):
             return found
-        for outer in scope.chain() if scope.aliases_first else ():
+        return self._deferred(name, scope) if scope.aliases_first else None
+
+    def _deferred(self, name: str, scope: Scope) -> Value | None:
+        key = scope.dialect.alias_key(name)
+        for outer in scope.chain():
             if item := outer.deferred.pop(key, None):  # inside its own definition the name is the column's
                 try:
                     found = self.binder.value(item.value, self.start, item.text)

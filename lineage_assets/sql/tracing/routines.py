@@ -119,7 +119,12 @@ def follow(binder: Binder, routine: Routine, arguments: Sequence[Given]) -> Outc
 
 
 def _enter_crawled(session: Session, routine: Routine) -> None:
-    session.procedures = {}
+    """It sees its own text, and of the caller's variables only those of a MySQL session."""
+    shares = routine.definition.own is not None
+    session.variables = {
+        name: held for name, held in session.variables.items() if shares and name.startswith("@")
+    }
+    session.procedures, session.cursors = {}, set()
     introduce(session, routine.source)
     session.short_lived |= short_lived(routine.source, routine.place)
     for problem in routine.problems:

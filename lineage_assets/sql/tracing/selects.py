@@ -23,13 +23,18 @@ if TYPE_CHECKING:
 
 def select(binder: Binder, node: nodes.Select, outer: Scope | None) -> Relation:
     scope = Scope(binder.dialect, outer)
-    if binder.dialect.aliases == "everywhere":
-        scope.aliases_first = True
+    if binder.dialect.aliases != "after":
+        scope.aliases_first = binder.dialect.aliases == "everywhere"
         for item in (*node.items, *node.aliases):
-            if isinstance(item, nodes.Item) and item.name:
-                scope.deferred[item.name] = item
+            if isinstance(item, nodes.Item) and item.name and not _is_bare(item):
+                scope.deferred[binder.dialect.alias_key(item.name)] = item
     open_scope(binder, node.ranges, scope)
     return project(binder, node, scope)
+
+
+def _is_bare(item: nodes.Item) -> bool:
+    """A column under its own name defines no alias."""
+    return type(item.value) is nodes.Ref and item.value.parts[-1] == item.name
 
 
 def project(binder: Binder, node: nodes.Select, scope: Scope) -> Relation:
@@ -71,7 +76,7 @@ def select_list(binder: Binder, items: Sequence[nodes.SelectItem], scope: Scope)
         own = scope.deferred.pop(key, None)
         value = binder.value(item.value, scope, item.text)
         fields.append(Field(item.name, value))
-        if own or (lateral and item.name):
+        if own or (lateral and item.name and not scope.aliases_first):
             scope.aliases[key] = value
     return fields
 

@@ -125,7 +125,8 @@ class Tables:
             crawled = {column.name.lower(): column for column in columns}
             columns = [crawled.get(column.lower()) or Column(column) for column in layout.names]
             complete = layout.complete
-        shown, hidden = [], []
+        shown: list[Field] = []
+        hidden: list[Field] = []
         for column in columns:
             field = Field(column.name, Stored(Origin(name, column.name), column.type))
             (hidden if column.hidden else shown).append(field)

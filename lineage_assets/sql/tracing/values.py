@@ -13,6 +13,8 @@ from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql.nodes import Rank
 from lineage_assets.sql.tracing.shapes import members_by_name, shape_of
 
+_MAX_CHOICE_DEPTH = 40
+
 
 class Origin(NamedTuple):
     table: TableName
@@ -279,11 +281,33 @@ class Collection(Value):
 class Choice(Value):
     """One of several structured values. Its parts are worked out when they are asked for, once."""
 
-    __slots__ = ("_element", "_fields", "_is_map", "_loose", "_row", "control", "options", "rank", "text")
+    __slots__ = (
+        "_element",
+        "_fields",
+        "_is_map",
+        "_loose",
+        "_row",
+        "control",
+        "depth",
+        "options",
+        "rank",
+        "text",
+    )
 
     def __init__(self, options: Sequence[Value], rank: Rank, control: Value, text: str) -> None:
         super().__init__(_unite(options, rank, text) | control.sources)
-        self.options, self.rank, self.control, self.text = options, rank, control, text
+        inner = [option for option in options if isinstance(option, Choice)]
+        self.depth: int = 1 + max((option.depth for option in inner), default=0)
+        if self.depth > _MAX_CHOICE_DEPTH:  # parts are found by recursion, which a long chain would exhaust
+            leaves = (o.options if isinstance(o, Choice) else (o,) for o in options)
+            options = list(dict.fromkeys(leaf for group in leaves for leaf in group))
+            control = compute(Rank.IDENTITY, (control, *(option.control for option in inner)))
+            rank = max(rank, *(option.rank for option in inner))
+            self.depth -= 1
+        self.options: Sequence[Value] = options
+        self.rank: Rank = rank
+        self.control: Value = control
+        self.text = text
         self._fields: dict[str, Value | None] = {}
         self._row: list[Row | None] = []
         self._element: Value | None = None
