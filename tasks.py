@@ -74,11 +74,9 @@ def main(job: str = "", *options: str) -> int:
     for other, *its_arguments in earlier:
         if status := subprocess.call([BIN / other, *its_arguments], env=environment):
             return status
-    if os.name == "nt":
-        return subprocess.call([BIN / program, *arguments, *options], env=environment)
-    os.execve(
-        BIN / program, [program, *arguments, *options], environment
-    )  # so that signals reach the job itself
+    if os.name != "nt":  # become the job, so that signals reach it
+        os.execve(BIN / program, [program, *arguments, *options], environment)
+    return subprocess.call([BIN / program, *arguments, *options], env=environment)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from lineage_assets.store.working import Store, note_change
 
 _STATEMENTS_AT_ONCE = 5000
 _FAULT_HINTS = {
-    Reason.TRUNCATED_TEXT: "The source cut the text short, so it was not parsed. See the connector's page for the setting.",
+    Reason.TRUNCATED_TEXT: "The source cut the text short. The connector's page names the setting for it.",
     Reason.HIDDEN_TEXT: "The source hides the text from this account. `lineage-assets check` names the missing grant.",
 }
 

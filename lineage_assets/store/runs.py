@@ -46,7 +46,8 @@ def dirty_origins(database: Database) -> list[str]:
     """Those with new rows, and those for which a work table has found an owner or lost one."""
     database.run(
         """INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE origin IN (
-               SELECT origin FROM work_names WHERE owned <> (key IN (SELECT key FROM versions WHERE "until" IS NULL)))"""
+               SELECT origin FROM work_names
+               WHERE owned <> (key IN (SELECT key FROM versions WHERE "until" IS NULL)))"""
     )
     return database.column(
         "SELECT name FROM members WHERE name IN (SELECT connection FROM dirty_days) ORDER BY 1"

@@ -15,7 +15,8 @@ _CONTEXT_DAYS = 7  # rolled-up rows stay this long, for the work tables that lat
 _ROLL_UP = (
     "DELETE FROM compacted_days WHERE (origin, day) IN (FROM due)",
     """INSERT INTO compacted_days SELECT d.*, coalesce(p.base, p.id)
-       FROM process_days d JOIN processes p ON p.id = d.process SEMI JOIN due ON (d.origin, d.day) = (due.origin, due.day)""",
+       FROM process_days d JOIN processes p ON p.id = d.process
+       WHERE (d.origin, d.day) IN (FROM due)""",
 )
 _FORGET_UNUSED = """
     CREATE OR REPLACE TEMP TABLE unused AS
@@ -29,7 +30,8 @@ _FORGET_UNUSED = """
 def roll_up(database: Database, before: datetime) -> int:
     """Keep only the counts by process and day of older executions; the number of them."""
     database.run(
-        """CREATE OR REPLACE TEMP TABLE due AS SELECT DISTINCT connection AS origin, started::DATE AS day FROM executions
+        """CREATE OR REPLACE TEMP TABLE due AS
+           SELECT DISTINCT connection AS origin, started::DATE AS day FROM executions
            WHERE started < $1 AND NOT rolled_up AND connection NOT IN (SELECT connection FROM dirty_days)""",
         before,
     )

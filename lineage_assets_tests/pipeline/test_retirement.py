@@ -69,7 +69,10 @@ def crawl_on(estate, monkeypatch):
         (
             [
                 rebuild("02", "old"),
-                *(on(d, "CREATE OR REPLACE TABLE p.d.t AS SELECT * FROM x.y.z") for d in ("03", "04")),
+                *(
+                    on(d, "CREATE OR REPLACE TABLE p.d.t AS SELECT nothing FROM p.d.new")
+                    for d in ("03", "04")
+                ),
             ],
             "old",
         ),
