@@ -36,7 +36,8 @@ def test_plain_values_keep_their_types_and_merges_may_be_overridden(tmp_path):
 
 
 def test_the_settings_convert_what_stayed_text(tmp_path):
-    text = "start_date: 2026-01-01\nconnections:\n  no: {connector: mysql, threads: 08, process_view_lineage: no}"
+    connection = "{connector: mysql, threads: 08, process_view_lineage: no}"
+    text = f"start_date: 2026-01-01\nconnections:\n  no: {connection}"
     found = load_config(saved(tmp_path, text)).connections["no"]
     assert (found.threads, found.process_view_lineage) == (8, False)
 

@@ -52,6 +52,7 @@ def _column_values(fields: Fields) -> dict[str, pl.Expr]:
         "ordinal": fields.number(*_ORDINAL),
         "type": fields.optional(*_TYPE).fill_null(""),
         "hidden": is_hidden,
+        "generated": fields.word("is_identity").is_in(_YES) | fields.word("is_computed").is_in(_YES),
         "is_left_out": is_pseudo,
         "fault": pl.coalesce(
             pl.when(fields.name(*_COLUMN).is_null() & fields.optional(*_ORDINAL, *_TYPE).is_not_null()).then(
@@ -223,6 +224,8 @@ def _tables(reader: _Reader) -> Iterator[Table]:
         details[TableName(*key)] = (kind if "view" in kind else "view", definition or earlier, None)
     if views is None and reader.files["views"] and any(d[:2] == ("view", None) for d in details.values()):
         raise _blank(reader.files["views"][0])
+    if columns is not None and reader.settings.sql_dialect != "mssql":  # elsewhere an insert fills them
+        columns = columns.with_columns(generated=False)
     found = _columns(columns) if columns is not None else {}
     for name in found | details:
         kind, definition, location = details.get(name, ("table", None, None))
@@ -237,7 +240,7 @@ def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[str, ...]]:
 
 def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
     """Equal columns share one object, and no Python code runs for each of them."""
-    parts = ["column", "type", "hidden"]
+    parts = ["column", "type", "hidden", "generated"]
     named = rows.drop_nulls("column").unique([*_KEY, "column"], keep="first", maintain_order=True)
     distinct = named.select(parts).unique().with_row_index("shared")
     shared = list(map(Column, *(distinct[part].to_list() for part in parts)))

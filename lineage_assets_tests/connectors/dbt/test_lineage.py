@@ -56,7 +56,8 @@ def test_an_edge_in_both_dbt_and_the_log_is_one_edge_of_both_kinds(tmp_path):
     entry = project(tmp_path / "dbt", model("m", sql, materialized="incremental"))
     estate = Estate(tmp_path)
     estate.connection("a", {"p.raw.s": "id", "p.d.m": "id"}, log=[f"INSERT p.d.m {sql}"], dbt=entry).run()
-    assert estate.query("SELECT source_table, list_sort(kinds) FROM table_edges") == [("s", ["dbt", "query"])]
+    assert estate.edges() == {("a/p.raw.s", "a/p.d.m")}
+    assert estate.query("SELECT kind FROM table_edges ORDER BY kind") == [("dbt",), ("query",)]
 
 
 def test_a_project_with_no_catalog_still_gives_the_columns_that_its_sql_names(tmp_path):

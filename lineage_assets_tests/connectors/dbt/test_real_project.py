@@ -1,4 +1,4 @@
-"""dbt builds a project on a PostgreSQL server. Its artifacts and the server's log must tell the same story."""
+"""dbt builds a project on a PostgreSQL server. Its artifacts and the server's log must agree."""
 
 import os
 import shutil
@@ -20,14 +20,16 @@ RAW = (
     "CREATE TABLE raw.rates (country text, rate numeric)",
 )
 PROJECT = {
-    "dbt_project.yml": "{name: shop, version: '1', profile: shop, flags: {send_anonymous_usage_stats: false}}",
+    "dbt_project.yml": "{name: shop, profile: shop, flags: {send_anonymous_usage_stats: false}}",
     "seeds/regions.csv": "country,region\nFR,Europe\n",
     "models/schema.yml": """
         sources: [{name: raw, tables: [{name: customers}, {name: orders}]}]
         models: [{name: spending, latest_version: 2, versions: [{v: 2}]}]
         exposures: [{name: board, type: dashboard, owner: {name: team}, depends_on: ["ref('spending')"]}]
     """,
-    "models/people.sql": "select id as customer_id, lower(email) as email, country from {{ source('raw', 'customers') }}",
+    "models/people.sql": """
+        select id as customer_id, lower(email) as email, country from {{ source('raw', 'customers') }}
+    """,
     "models/totals.sql": """
         {{ config(materialized='ephemeral') }}
         select customer_id, sum(amount) as total from {{ ref('sales') }} group by 1

@@ -127,6 +127,12 @@ def test_clickhouses_system_tables_give_views_and_computed_columns(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("connector", "is_skipped"), [("mssql", True), ("postgres", False)])
+def test_only_sql_servers_identity_columns_are_skipped_by_an_insert(tmp_path, connector, is_skipped):
+    found = crawl(tmp_path, {"columns": f"{KEY},column_name,is_identity\np,d,t,id,1\n"}, connector=connector)
+    assert found.tables[0].columns == (Column("id", generated=is_skipped),)
+
+
 def test_a_table_keeps_its_storage_location(tmp_path):
     found = crawl(tmp_path, {"columns": COLUMNS, "tables": f"{KEY},storage_path\np,d,t,s3://b/t\n"})
     assert {table.name.table: table.location for table in found.tables} == {"t": "s3://b/t", "v": None}
