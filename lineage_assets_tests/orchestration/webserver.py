@@ -52,6 +52,12 @@ class Webserver:
 
         return self.wait_for(f"run {number}", look)[0]
 
+    def start_sensor(self, name):
+        place = 'repositoryLocationName: "lineage-assets", repositoryName: "__repository__"'
+        selector = f'{{{place}, sensorName: "{name}"}}'
+        started = self.ask(f"mutation {{startSensor(sensorSelector: {selector}) {{__typename}}}}")
+        assert started["startSensor"]["__typename"] == "Sensor"
+
     def partitions(self, asset):
         """How many are materialized, and how many failed."""
         key = json.dumps(asset.split("/"))
