@@ -31,14 +31,15 @@ def place(name: TableName, reader: Origin, origins: Mapping[str, Origin]) -> Pla
         return Place(moved, frozenset([owner]), pinned=True) if owner else Place(moved)
     if not server:
         return Place(name)
+    known = reader.servers.get(server, Server())
+    name = name._replace(schema=name.schema or known.schema)
     if mapped := reader.remote_servers.get(server):
         owner, _, database = mapped.partition("/")
         return Place(_moved(name, database or None, origins[owner]), frozenset([owner]), pinned=True)
-    known = reader.servers.get(server, Server())
     if not (hosts := _at(known, origins)):
         return Place(name, frozenset())
     moved = _moved(name, None if name.database else known.database, origins[hosts[0]], keep_schema=True)
-    return Place(moved._replace(schema=moved.schema or known.schema), frozenset(hosts))
+    return Place(moved, frozenset(hosts))
 
 
 def remote_server(name: str, reader: Origin, origins: Mapping[str, Origin]) -> RemoteServer | None:
