@@ -1,5 +1,6 @@
 """ClickHouse over HTTP: system.tables, system.columns and system.query_log."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -45,6 +46,9 @@ _ERRORS = {
     **dict.fromkeys((202, 209, 210, 241, 279, 394, 439), sessions.INTERRUPTED),
     159: sessions.TOO_SLOW,
 }
+
+# The driver logs each error that it also raises. With no handler, that would be printed bare.
+logging.getLogger("clickhouse_connect").addHandler(logging.NullHandler())
 
 
 class ClickHouseWarehouse(SqlWarehouse[ClickHouse]):

@@ -79,7 +79,7 @@ class MySqlWarehouse(SqlWarehouse[MySql]):
 
     def connect(self, database: str | None) -> Any:
         settings = self.settings
-        return self.driver.connect(
+        connection = self.driver.connect(
             host=settings.host,
             port=self.port,
             user=settings.username,
@@ -87,11 +87,13 @@ class MySqlWarehouse(SqlWarehouse[MySql]):
             ssl=_tls(settings),
             ssl_disabled=settings.ssl_mode == "disable",
             connect_timeout=settings.connect_timeout,
-            read_timeout=settings.query_timeout,
+            read_timeout=settings.connect_timeout,
             program_name=sessions.APPLICATION,
             autocommit=None,
             init_command=marked("SET sql_mode = '', autocommit = 1, net_write_timeout = 3600"),
         )
+        connection._read_timeout = settings.query_timeout  # the driver has one limit for both
+        return connection
 
     def stream(self, connection: Any, sql: str, parameters: Any) -> Iterable[Row]:
         cursor = connection.cursor(self.driver.cursors.SSCursor)
@@ -106,8 +108,8 @@ class MySqlWarehouse(SqlWarehouse[MySql]):
             cursor.connection = None
 
     def diagnose(self, error: Exception) -> Diagnosis | None:
-        if isinstance(error, OSError):  # from the certificate authority's file, or the handshake
-            return sessions.BAD_TLS
+        if isinstance(error, OSError):  # the driver wraps those of its socket
+            return sessions.BAD_TLS._replace(cause=f"`ssl_ca` cannot be used: {error}")
         if not isinstance(error, self.driver.MySQLError):
             return None
         code, text = error.args[0], str(error.args[-1])

@@ -58,7 +58,12 @@ _FOREIGN_TABLES = """
 _ROUTINES = f"""
     SELECT n.nspname, p.proname, l.lanname,
            p.prokind = 'p' OR p.prorettype IN ('void'::regtype, 'trigger'::regtype),
-           CASE WHEN l.lanname IN ('sql', 'plpgsql') THEN pg_get_functiondef(p.oid) END
+           CASE WHEN l.lanname IN ('sql', 'plpgsql') THEN pg_get_functiondef(p.oid) END,
+           ARRAY(SELECT pg_get_triggerdef(t.oid) FROM pg_trigger t
+                 WHERE t.tgfoid = p.oid AND NOT t.tgisinternal AND NOT EXISTS (
+                     SELECT FROM pg_depend d
+                     WHERE d.classid = 'pg_trigger'::regclass AND d.objid = t.oid AND d.deptype = 'P')
+                 ORDER BY 1)
     FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace JOIN pg_language l ON l.oid = p.prolang
     WHERE p.prokind IN ('f', 'p') AND {_USER_SCHEMA} AND NOT EXISTS (
         SELECT FROM pg_depend d
@@ -192,10 +197,13 @@ def _foreign(
 
 
 def _read_routines(session: Session, database: str, builder: CrawlBuilder) -> None:
-    for schema, routine, language, acts, definition in session.rows(f"the routines of {database}", _ROUTINES):
+    """A trigger's function comes once with each trigger, which says what table NEW and OLD are of."""
+    routines = session.rows(f"the routines of {database}", _ROUTINES, _CATALOG_GRANT)
+    for schema, routine, language, acts, definition, triggers in routines:
         name = TableName(database, schema, routine)
         if definition:
-            builder.add_routine(name, "procedure" if acts else "function", definition, _CATALOG_GRANT)
+            for text in [f"{definition};\n{trigger}" for trigger in triggers] or [definition]:
+                builder.add_routine(name, "procedure" if acts else "function", text, _CATALOG_GRANT)
         elif acts:
             builder.skip_routine(name, language)
 

@@ -86,7 +86,7 @@ class RedshiftWarehouse(LibpqWarehouse[Redshift]):
             return super().login()
         with Guard(self.settings, _diagnose_aws)("asking AWS for a login", _IAM_GRANT):
             user, password = _temporary_login(self.settings)
-        self.guard.hide(password)
+        self.login_guard.hide(password)
         return user, password
 
     def crawl(self) -> Crawl:

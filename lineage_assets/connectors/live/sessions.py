@@ -21,7 +21,7 @@ APPLICATION = "lineage-assets"
 
 WRONG_LOGIN = Diagnosis("Check `username` and `password`.")
 UNREACHABLE = Diagnosis("Check `host` and `port`, and that the server is up.", transient=True)
-INTERRUPTED = Diagnosis("The server went away or is busy; the next attempt reads on.", transient=True)
+INTERRUPTED = Diagnosis("The server went away or is busy. Run again: nothing is skipped.", transient=True)
 TOO_SLOW = Diagnosis("Raise `query_timeout`, or read less at a time.")
 BAD_TLS = Diagnosis("Check the connection's TLS keys against the server's certificate.")
 
@@ -61,6 +61,7 @@ class SqlWarehouse(ABC, Generic[SettingsT]):
         self.port = settings.port or self.default_port
         self.driver = load_driver(self.driver_module, settings.connector)
         self.guard = Guard(settings, self.diagnose)
+        self.login_guard = Guard(settings, self._diagnose_login)
         self._open: list[Any] = []
 
     @property
@@ -100,7 +101,7 @@ class SqlWarehouse(ABC, Generic[SettingsT]):
     def session(self, database: str | None = None) -> Iterator[Session]:
         host, port = self.address[:2]
         place = (f"{host}:{port}" if host else "the server") + (f"/{database}" if database else "")
-        with self.guard(f"connecting to {place}", WRONG_LOGIN.mend):
+        with self.login_guard(f"connecting to {place}", WRONG_LOGIN.mend):
             connection = self.connect(database)
         self._open.append(connection)
         try:
@@ -128,6 +129,13 @@ class SqlWarehouse(ABC, Generic[SettingsT]):
         """What the server calls its own machine is, from here, the connection's host."""
         local = host is None or host.lower() in _THIS_MACHINE or host.startswith("/")
         return self.address.host if local else host
+
+    def _diagnose_login(self, error: Exception) -> Diagnosis | None:
+        """Silence or a hang-up before the login is over means that no such server is there."""
+        found = self.diagnose(error)
+        if found and found.mend in (TOO_SLOW.mend, INTERRUPTED.mend):
+            return UNREACHABLE._replace(cause=found.cause)
+        return found
 
     def _log_in(self) -> str:
         with self.session() as session:

@@ -1,3 +1,4 @@
+import socket
 from datetime import timedelta
 
 import pytest
@@ -145,6 +146,13 @@ def test_tls_can_be_required_and_an_unknown_certificate_is_refused_for_good(opti
     with pytest.raises(SourceError, match="TLS") as caught:
         crawled(options | {"ssl_mode": "verify-full"})
     assert not isinstance(caught.value, TransientSourceError)
+
+
+def test_a_port_that_stays_silent_is_given_up_at_the_time_limit_of_the_login(options):
+    with socket.create_server((options["host"], 0)) as silent:
+        keys = {"port": silent.getsockname()[1], "connect_timeout": 1}
+        with pytest.raises(TransientSourceError, match=r"timed out.*Check `host` and `port`"):
+            crawled(options | keys)
 
 
 def test_a_slow_query_ends_at_the_time_limit(options):

@@ -10,6 +10,8 @@ from lineage_assets_tests.support import Estate
 
 pytestmark = pytest.mark.slow
 
+FORGET = "SELECT pg_stat_statements_reset(0, oid, 0) FROM pg_database WHERE datname = current_database()"
+
 
 @pytest.fixture
 def estate(tmp_path):
@@ -26,12 +28,17 @@ def edges(text):
 def test_postgres_lineage_crosses_two_databases_through_a_foreign_table(postgres_server, estate):
     postgres_server.create_database(
         "sales",
-        f"CREATE ROLE sales_reader LOGIN PASSWORD '{SECRET}' IN ROLE pg_read_all_stats",
         "CREATE TABLE carts (id int, price numeric, quantity int, closed date)",
         "CREATE TABLE orders (id int, amount numeric, day date) PARTITION BY RANGE (day)",
         "CREATE TABLE orders_rest PARTITION OF orders DEFAULT",
+        "CREATE TABLE audit (was numeric)",
+        """CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql
+           AS 'BEGIN INSERT INTO audit VALUES (OLD.amount); RETURN NEW; END'""",
+        "CREATE TRIGGER kept AFTER UPDATE ON orders FOR EACH ROW EXECUTE FUNCTION keep()",
+        FORGET,
+        f"CREATE ROLE sales_reader LOGIN PASSWORD '{SECRET}' IN ROLE pg_read_all_stats",
         """INSERT INTO orders_rest SELECT id, price * quantity, closed + interval '1 day' FROM carts
-           WHERE closed > date '2020-01-01' AND extract(year FROM closed) < 3000""",
+           WHERE closed > date '2020-01-01' AND extract(year FROM closed) < 3000 AND id IN (1,2)""",
     )
     postgres_server.create_database(
         "mart",
@@ -63,6 +70,7 @@ def test_postgres_lineage_crosses_two_databases_through_a_foreign_table(postgres
         sales/sales.public.carts.price -> sales/sales.public.orders.amount
         sales/sales.public.carts.quantity -> sales/sales.public.orders.amount
         sales/sales.public.carts.closed -> sales/sales.public.orders.day
+        sales/sales.public.orders.amount -> sales/sales.public.audit.was
         sales/sales.public.orders.amount -> mart/mart.public.sold.value
         sales/sales.public.orders.day -> mart/mart.public.sold.day
         mart/mart.public.sold.value -> mart/mart.public.daily.total
@@ -74,9 +82,7 @@ def test_postgres_lineage_crosses_two_databases_through_a_foreign_table(postgres
     assert SECRET.encode() not in estate.store.read_bytes()
 
     before = estate.column_edges()
-    postgres_server.run(
-        "mart", "SELECT pg_stat_statements_reset(0, oid, 0) FROM pg_database WHERE datname = 'mart'"
-    )
+    postgres_server.run("mart", FORGET)
     estate.run()
     assert estate.column_edges() == before
 
