@@ -96,8 +96,9 @@ class _MappedCatalog:
     def tables_starting_with(self, prefix: TableName) -> Sequence[KnownTable]:
         qualifier = str(prefix._replace(table="_"))[:-1]
         start = qualifier + prefix.table
-        keys = sorted(key for key in self.schemas if key.startswith(start))
-        return [self._known(prefix._replace(table=key[len(qualifier) :]), key) for key in keys]
+        keys = sorted(key for key in self.schemas if key[: len(start)].lower() == start.lower())
+        names = (prefix._replace(table=prefix.table + key[len(start) :]) for key in keys)
+        return list({known.name: known for known in map(self.table, names) if known}.values())
 
     def routine(self, name: TableName) -> KnownRoutine | None:
         return None

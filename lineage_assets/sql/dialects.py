@@ -11,8 +11,8 @@ from lineage_assets.model.names import TWO_LEVEL_DIALECTS, Defaults, TableName
 
 _PART = re.compile(r'"((?:[^"]|"")*)"|`((?:[^`]|``)*)`|\[((?:[^\]]|\]\])*)\]|([^."`\[]+)|(\.)')
 _DECORATOR = re.compile(r"(\$\w*|@-?\d+(--?\d*)?)$")
-_NILADIC = """current_user session_user system_user current_role current_schema current_catalog current_date
-    current_time current_timestamp localtime localtimestamp user default"""
+_KEYWORDS = """current_user session_user system_user current_role current_schema current_catalog current_date
+    current_time current_timestamp current_datetime localtime localtimestamp default"""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -28,6 +28,8 @@ class Dialect:
     default_schema: str | None = None
     fallback_schemas: tuple[str, ...] = ()
     """Searched for a bare name that the session's schema lacks."""
+    own_schema_alias: str | None = None
+    """A made-up schema that stands for the default one."""
     gap_schema: str | None = None
     """The schema of `db..t`, when that is not the default one."""
     folds: Literal["upper", "lower"] | None = None
@@ -54,11 +56,19 @@ class Dialect:
     """A temp table has a full name, like the lasting table that it hides."""
     renames_into_default: bool = False
     """A bare new name moves the table to the session's schema."""
-    pseudo_columns: frozenset[str] = _words(_NILADIC)
+    keywords: frozenset[str] = _words(_KEYWORDS)
+    """Functions without parentheses, where no known column has their name."""
+    pseudo_columns: frozenset[str] = frozenset()
     aliases: Literal["after", "lateral", "everywhere"] = "after"
     """Where a select alias is seen: after the select list, in later items too, or before any column."""
+    variables_hide_columns: bool = False
     leftmost_column_wins: bool = False
     using_keys_first: bool = True
+    semi_joins_hide: bool = True
+    """The right side of a SEMI or ANTI join adds no columns."""
+    in_takes_table: bool = False
+    materializes_by_name: bool = False
+    """A materialized view's own column list matches its query by name."""
     value_tables: bool = False
     """An unnested element is named by the alias itself, and `FROM t, t.array` unnests."""
     paths_may_be_tables: bool = False
@@ -73,8 +83,6 @@ class Dialect:
     """CREATE TABLE (columns) AS matches the query by name, not by position."""
     short_inserts: bool = False
     """An insert with no column list may fill only the first columns."""
-    partitions_last: bool = False
-    """Dynamic partition columns take the last positions of an insert."""
     overwrites_partitions: bool = False
     """INSERT OVERWRITE may replace only the partitions that it meets."""
     writable_ctes: bool = False
@@ -194,10 +202,11 @@ _POSTGRES = Dialect(
     system_schemas=_words("information_schema pg_catalog pg_toast"),
     system_prefixes=("pg_",),
     temp_schemas=_words("pg_temp"),
-    pseudo_columns=_words(f"{_NILADIC} ctid xmin xmax cmin cmax tableoid found sqlerrm sqlstate tg_op"),
+    pseudo_columns=_words("ctid xmin xmax cmin cmax tableoid found sqlerrm sqlstate tg_op"),
     whole_rows=True,
     unnest_spreads_rows=True,
     short_inserts=True,
+    keywords=_words(f"{_KEYWORDS} user"),
     arrow_is_json=True,
     at_is_operator=True,
     row_field="f{number}",
@@ -214,10 +223,9 @@ _DIALECTS = (
         metadata_suffixes=("__tables__", "__tables_summary__", "__partitions_summary__"),
         temp_schemas=_words("_session"),
         pseudo_columns=_words(
-            f"""{_NILADIC} current_datetime _table_suffix _partitiontime _partitiondate _file_name
+            """_table_suffix _partitiontime _partitiondate _file_name
             _change_type _change_timestamp"""
-        )
-        - {"user"},
+        ),
         value_tables=True,
         whole_rows=True,
         pivot_names="prefixed",
@@ -236,10 +244,9 @@ _DIALECTS = (
         renames_into_default=True,
         temps_in_schema=True,
         pseudo_columns=_words(
-            f"""{_NILADIC} level sqlerrm sqlcode sqlstate sqlrowcount metadata$action metadata$isupdate
+            """sqlerrm sqlcode sqlstate sqlrowcount metadata$action metadata$isupdate
             metadata$row_id metadata$filename metadata$file_row_number"""
-        )
-        - {"user"},
+        ),
         aliases="lateral",
         implicit_recursion=True,
         numbered_columns=True,
@@ -256,7 +263,7 @@ _DIALECTS = (
         system_schemas=_words("information_schema pg_catalog pg_internal pg_automv"),
         system_prefixes=("pg_", "stl_", "stv_", "svl_", "svv_", "svcs_", "sys_"),
         temp_prefixes=("#",),
-        pseudo_columns=_words(f"{_NILADIC} sysdate level oid $path $size sqlerrm sqlstate current_user_id"),
+        pseudo_columns=_words("sysdate oid $path $size sqlerrm sqlstate current_user_id"),
         aliases="lateral",
         value_tables=True,
         whole_rows=False,
@@ -272,7 +279,8 @@ _DIALECTS = (
         system_schemas=_words("information_schema sys"),
         system_prefixes=("sysobjects", "syscolumns", "sysindexes", "sysprocesses", "spt_values"),
         temp_prefixes=("#", "@"),
-        pseudo_columns=_words(f"{_NILADIC} $action $identity $rowguid"),
+        pseudo_columns=_words("$action $identity $rowguid"),
+        keywords=_words(f"{_KEYWORDS} user"),
         writable_ctes=True,
         methods=_words(
             """value query exist nodes tostring getancestor getlevel isdescendantof stdistance stastext starea
@@ -289,11 +297,13 @@ _DIALECTS = (
         caseless_columns=False,
         system_schemas=_words("information_schema system"),
         renames_into_default=True,
-        pseudo_columns=_words("default _part _partition_id _table _database _shard_num _path _file _topic"),
+        pseudo_columns=_words("_part _partition_id _table _database _shard_num _path _file _topic"),
         aliases="everywhere",
         leftmost_column_wins=True,
         using_keys_first=False,
-        create_appends_query=True,
+        semi_joins_hide=False,
+        in_takes_table=True,
+        materializes_by_name=True,
         names_by_text=True,
         values_column="c{number}",
     ),
@@ -308,9 +318,9 @@ _DIALECTS = (
         system_databases=_words("system"),
         file_schemas=_words("delta parquet csv json orc avro text binaryfile"),
         temp_schemas=_words("global_temp session"),
-        pseudo_columns=_words(f"{_NILADIC} _metadata _change_type _commit_version _commit_timestamp"),
+        pseudo_columns=_words("_metadata _change_type _commit_version _commit_timestamp"),
         aliases="lateral",
-        partitions_last=True,
+        own_schema_alias="live",
         generators=True,
         pivot_names="bare",
         names_through_casts=True,
@@ -327,8 +337,7 @@ _DIALECTS = (
         folds_quoted=True,
         caseless=_CASELESS,
         metadata_suffixes=("$partitions", "$files", "$history", "$snapshots", "$manifests", "$refs"),
-        pseudo_columns=_words(f"{_NILADIC} $path $bucket $file_size $file_modified_time $partition")
-        - {"user"},
+        pseudo_columns=_words("$path $bucket $file_size $file_modified_time $partition"),
         unnest_spreads_rows=True,
         subscripts_rows=True,
     ),
@@ -339,7 +348,8 @@ _DIALECTS = (
         system_schemas=_words("information_schema mysql performance_schema sys"),
         renames_into_default=True,
         temps_in_schema=True,
-        pseudo_columns=_words(f"{_NILADIC} utc_date utc_time utc_timestamp _rowid") - {"user"},
+        pseudo_columns=_words("utc_date utc_time utc_timestamp _rowid"),
+        variables_hide_columns=True,
         updates_any_table=True,
         arrow_is_json=True,
         create_appends_query=True,
@@ -354,6 +364,7 @@ _DIALECTS = (
         caseless_columns=False,
         fallback_schemas=("PUBLIC",),  # where public synonyms are crawled
         link_mark="@",
+        keywords=_words(f"{_KEYWORDS} user"),
         system_schemas=_words("sys system"),
         system_prefixes=(
             *("v$", "gv$", "dba_", "cdb_", "all_tab_", "all_tables", "all_objects", "all_views"),
@@ -362,7 +373,7 @@ _DIALECTS = (
         temp_prefixes=("ORA$PTT_",),
         temps_in_schema=True,
         pseudo_columns=_words(
-            f"""{_NILADIC} rownum rowid level sysdate systimestamp uid ora_rowscn connect_by_isleaf
+            """rownum rowid level sysdate systimestamp uid ora_rowscn connect_by_isleaf
             connect_by_iscycle sqlerrm sqlcode dbtimezone sessiontimezone"""
         ),
         intersect_first=False,

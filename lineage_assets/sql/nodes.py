@@ -5,6 +5,7 @@ Names are folded as the dialect folds them. `text` is the SQL of an expression, 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import Literal
 
@@ -27,7 +28,7 @@ class Rank(IntEnum):
     CONDITIONAL = 4
 
 
-class Node(msgspec.Struct, array_like=True, tag=True, tag_field="node", gc=False):
+class Node(msgspec.Struct, array_like=True, tag=True, tag_field="node", omit_defaults=True, gc=False):
     pass
 
 
@@ -38,6 +39,12 @@ class Ref(Node):
     """A column, alias, range or variable, and perhaps fields inside it."""
 
     parts: Name
+
+
+class Keyword(Node):
+    """A word such as USER, which is a column only if a table is known to have it."""
+
+    name: str
 
 
 class Variable(Node):
@@ -125,7 +132,18 @@ class Invoke(Node):
 
 
 Expr = (
-    Ref | Variable | Position | Compute | Choose | MakeRow | MakeArray | MakeMap | Member | Element | Key
+    Ref
+    | Keyword
+    | Variable
+    | Position
+    | Compute
+    | Choose
+    | MakeRow
+    | MakeArray
+    | MakeMap
+    | Member
+    | Element
+    | Key
 ) | (Retype | Let | Subquery | Invoke)
 
 
@@ -323,8 +341,8 @@ class Insert(Node):
     query: Query
     columns: list[str] = []
     by_name: bool = False
-    static: list[str] = []
-    dynamic: list[str] = []
+    skipped: list[str] = []
+    """Columns that take no position, such as those of a static partition."""
     replaces: bool = False
     upsert: Upsert | None = None
     returning: list[SelectItem] = []
@@ -365,6 +383,11 @@ class Each(Node):
     queries: list[Query]
 
 
+class CloneSchema(Node):
+    source: Name
+    target: Name
+
+
 class Create(Node):
     """`columns` name the query's columns or declare the table's. A query among them lends its shape."""
 
@@ -382,10 +405,21 @@ class Create(Node):
 Query = (
     (Table | Matching | CteRef | Nested | Select | SetOperation | With | Unnest | Opaque | TableFunction)
     | (Remote | Pivot | Unpivot | Recognize)
-    | (Insert | Update | Merge | Each | Create)
+    | (Insert | Update | Merge | Each | Create | CloneSchema)
 )
 
 CONSTANT = Compute(Rank.IDENTITY, [])
+
+
+def walk(node: object) -> Iterator[Node]:
+    """Every node in a node or a list of them."""
+    pending = [node]
+    while pending:
+        if isinstance(one := pending.pop(), Node):
+            yield one
+            pending += msgspec.structs.astuple(one)
+        elif isinstance(one, list):
+            pending += one
 
 
 def choice(rank: Rank, values: list[Expr], controls: list[Expr]) -> Expr:

@@ -92,13 +92,20 @@ def test_a_crawled_table_is_never_script_local():
         ("SELECT a AS V, b AS k FROM s", False, {("v", "s", "a"), ("k", "s", "b")}),
         ("SELECT a AS v, b AS k FROM s", True, {("k", "s", "a"), ("v", "s", "b")}),
         ("SELECT a AS v FROM s", True, {("v", "s", "a")}),
-        ("SELECT * FROM open", False, {("k", "open", "k"), ("v", "open", "v")}),
     ],
 )
 def test_the_last_query_fills_the_destination(sql, by_position, expected):
     (write,) = flow(step(sql, destination=name("t"), by_position=by_position)).writes
 
     assert (write.target, direct(write), write.replaces) == (name("t"), expected, False)
+
+
+@pytest.mark.parametrize("sql", ["SELECT * FROM open", "CREATE OR REPLACE TABLE t AS SELECT * FROM open"])
+def test_a_star_over_an_unknown_table_fills_no_known_column(sql):
+    result = flow(step(sql, destination=name("t")))
+
+    assert (direct(result.writes[0]), result.writes[0].partial) == (set(), True)
+    assert [problem[:2] for problem in result.problems] == [(Reason.UNKNOWN_SCHEMA, "p.d.open")]
 
 
 def test_a_destination_is_ignored_after_a_write():

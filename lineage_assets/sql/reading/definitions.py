@@ -107,7 +107,7 @@ def _create(reader: Reader, tree: exp.Create) -> list[st.Statement]:
             Reason.UNSUPPORTED, "CREATE PROCEDURE", "The body of this procedure is not understood."
         )
     if kind not in _TABLE_KINDS:
-        return []
+        return [_clone_schema(reader, tree)] if tree.args.get("clone") and kind == "SCHEMA" else []
     properties, source = _properties(tree), tree.expression
     if to := properties.get(exp.ToTableProperty):
         found, _ = writes.target(reader, to.this)
@@ -123,12 +123,16 @@ def _create(reader: Reader, tree: exp.Create) -> list[st.Statement]:
     return [_created(reader, node, source if kind == "TABLE" else None)]
 
 
+def _clone_schema(reader: Reader, tree: exp.Create) -> st.Statement:
+    source, target = (tuple(map(reader.word, name.parts)) for name in (tree.args["clone"].this, tree.this))
+    reader.uses.tables[(*source, "*")] = None
+    return run(reader, nodes.CloneSchema(source, target))
+
+
 def _declare(reader: Reader, node: nodes.Create, schema: exp.Expr, properties: dict[type, exp.Expr]) -> None:
     parts = list(schema.expressions) if isinstance(schema, exp.Schema) else []
     if parts and (partitioned := properties.get(exp.PartitionedByProperty)):
         parts += [part for part in partitioned.this.expressions if isinstance(part, exp.ColumnDef)]
-    if parents := properties.get(exp.InheritsProperty):
-        node.columns += (reader.table(reader.table_name(parent)) for parent in parents.expressions)
     for part in (*parts, properties.get(exp.LikeProperty)):
         if isinstance(part, exp.LikeProperty):
             node.columns.append(reader.table(reader.table_name(part.this)))
@@ -146,11 +150,14 @@ def _fill(reader: Reader, node: nodes.Create, tree: exp.Create, properties: dict
     source, with_data = tree.expression, properties.get(exp.WithDataProperty)
     if clone := tree.args.get("clone"):
         node.query = reader.query(clone.this)
-    elif isinstance(source, exp.Table) and reader.dialect.create_appends_query:
+    elif isinstance(source, exp.Table):
         _keep_shape_only(node, reader.query(source))
     elif source is not None:
         node.query = reader.query(source)
-        node.by_name = reader.dialect.create_appends_query and tree.text("kind").upper() == "TABLE"
+        if tree.text("kind").upper() == "TABLE":
+            node.by_name = reader.dialect.create_appends_query
+        else:
+            node.by_name = reader.dialect.materializes_by_name and exp.MaterializedProperty in properties
         is_empty = exp.EmptyProperty in properties or (with_data and with_data.args.get("no"))
         if is_empty and exp.MaterializedProperty not in properties:
             _keep_shape_only(node, node.query)

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 Handler = Callable[["Reader", Any], nodes.Expr | None]
 """Gives None to have the tree read as any other function of its arguments."""
 
-_LEAVES = frozenset(
-    {exp.Literal, exp.Null, exp.Boolean, exp.Var, exp.DataType, exp.JSONPath, exp.NextValueFor, exp.RawString}
-)
+_LEAVES = frozenset({exp.Literal, exp.Null, exp.Boolean, exp.Var, exp.DataType, exp.JSONPath, exp.RawString})
 
 
 def read(reader: Reader, tree: exp.Expr | None) -> nodes.Expr:
@@ -73,7 +71,11 @@ def _column(reader: Reader, tree: exp.Column) -> nodes.Expr:
     if reader.anchor < 0:
         reader.anchor = this.meta_get("start", -1)
     if type(this) is exp.Identifier:
-        return nodes.Ref(reader.path(tree) if args.get("table") else (reader.word(this),))
+        if args.get("table"):
+            return nodes.Ref(reader.path(tree))
+        name = reader.word(this)
+        is_keyword = name.lower() in reader.block.keywords and not this.args.get("quoted")
+        return nodes.Keyword(name) if is_keyword else nodes.Ref((name,))
     qualifier = reader.path(tree)[:-1]
     if isinstance(this, exp.Star):
         return nodes.MakeRow([items.star(reader, tree)])
@@ -242,7 +244,7 @@ def _exists(reader: Reader, tree: exp.Exists) -> nodes.Expr | None:
 def _in(reader: Reader, tree: exp.In) -> nodes.Expr | None:
     """ClickHouse's `x IN table`."""
     field = tree.args.get("field")
-    if not isinstance(field, exp.Column) or reader.dialect.aliases != "everywhere":
+    if not isinstance(field, exp.Column) or not reader.dialect.in_takes_table:
         return None
     name = reader.path(field)
     if len(name) == 1 and name[0] in reader.block.named:
@@ -301,6 +303,7 @@ _HANDLERS: dict[type, Handler] = {
     exp.Star: lambda reader, tree: nodes.MakeRow([items.star(reader, tree)]),
     exp.Columns: lambda reader, tree: nodes.MakeRow([items.star(reader, tree)]),
     exp.XMLElement: lambda reader, tree: flat(reader, tree.expressions, Rank.TRANSFORMATION),
+    exp.NextValueFor: lambda reader, tree: flat(reader, [tree.args.get("order")], Rank.WINDOW),
     exp.Kwarg: _named_argument,
     exp.PropertyEQ: _named_argument,
     **dict.fromkeys((exp.Paren, exp.IgnoreNulls, exp.RespectNulls, exp.SafeFunc, exp.Ordered), _inner),

@@ -28,16 +28,17 @@ _COUNTS = ("expression", "count")
 class Block:
     """What the expressions of one SELECT share."""
 
+    keywords: frozenset[str]
     windows: dict[str, exp.Expr] = field(default_factory=dict)
     aliases: list[nodes.Item] = field(default_factory=list)
     named: frozenset[str] = frozenset()
-    """The expressions that WITH has named."""
+    """The aliases of expressions, which IN does not take for tables."""
     aggregates: int = 0
 
 
 def read(reader: Reader, tree: exp.Expr, keep_ranges: bool = False) -> nodes.Query:
     outer = reader.block, len(reader.ranges), reader.anchor
-    reader.block = Block(named=reader.block.named)
+    reader.block = Block(reader.dialect.keywords, named=reader.block.named)
     query = _with(reader, tree) if tree.args.get("with_") else _body(reader, tree)
     reader.block, visible, reader.anchor = outer
     if not keep_ranges:
@@ -125,6 +126,10 @@ def _listed(tree: exp.Expr | list[exp.Expr]) -> list[exp.Expr]:
 def _select(reader: Reader, tree: exp.Select) -> nodes.Query:
     args, block = tree.args, reader.block
     block.windows = {window.name.lower(): window for window in args.get("windows") or ()}
+    if args.get("connect"):
+        block.keywords |= {"level"}
+    if reader.dialect.in_takes_table:
+        block.named |= {item.alias for item in tree.expressions}
     source = args.get("from_")
     found = ranges.read(reader, source and source.this, tree)
     if match := args.get("match"):

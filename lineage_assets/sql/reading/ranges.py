@@ -63,9 +63,7 @@ def _join(reader: Reader, join: exp.Expr, found: list[Range]) -> list[Range]:
     joined = _with_joins(reader, join.this)
     right = joined[0] if len(joined) == 1 else Range(nodes.Nested(joined), lateral=True)
     right.join = (
-        "semi"
-        if kind in ("SEMI", "ANTI") and not reader.dialect.leftmost_column_wins
-        else _SIDES.get(side, "inner")
+        "semi" if kind in ("SEMI", "ANTI") and reader.dialect.semi_joins_hide else _SIDES.get(side, "inner")
     )
     right.using = reader.words(join.args.get("using"))
     right.natural = join.text("method").upper() == "NATURAL"

@@ -48,7 +48,7 @@ class Reader:
         """Texts in which any word may name a table, such as pass-through queries."""
         self.ranges: list[str] = []
         """The lower-cased aliases in scope."""
-        self.block = queries.Block()
+        self.block = queries.Block(dialect.keywords)
         self.anchor = -1
         """Where the first column of the current expression stands in the text."""
 

@@ -44,11 +44,10 @@ def target(reader: Reader, tree: exp.Expr) -> tuple[Range, list[str]]:
 
 def _writable(reader: Reader, found: Range) -> Range:
     """A CTE is written through, so the binder needs its query."""
-    if isinstance(found.query, nodes.Table):
-        reader.writes.append(found.query.name)
-    elif isinstance(found.query, nodes.CteRef):
+    if isinstance(found.query, nodes.CteRef):
         cte = reader.cte_bodies[found.query.number]
         found.query, found.columns = cte.query, found.columns or cte.columns
+    reader.writes += (node.name for node in nodes.walk(found.query) if isinstance(node, nodes.Table))
     return found
 
 
@@ -72,6 +71,8 @@ def _insert(reader: Reader, tree: exp.Expr, query: nodes.Query | None = None) ->
     args, this = tree.args, tree.this
     source = tree.expression or args.get("source")
     query = query or (reader.query(source) if source else nodes.Select([]))
+    if isinstance(source, exp.Values) and isinstance(query, nodes.Select):
+        query.items = _unnamed(query.items)
     table = this.this if isinstance(this, exp.Schema) else this
     if isinstance(table, exp.Func):
         inner = generators.rows(reader, table, (), "", ())
@@ -86,11 +87,7 @@ def _insert(reader: Reader, tree: exp.Expr, query: nodes.Query | None = None) ->
     else:
         found, columns = target(reader, this)
     partition = args.get("partition") or table.args.get("partition")
-    keys = (
-        partition.expressions
-        if isinstance(partition, exp.Partition) and reader.dialect.partitions_last
-        else []
-    )
+    keys = partition.expressions if isinstance(partition, exp.Partition) else []
     whole = not partition and not args.get("where") and not reader.dialect.overwrites_partitions
     left_out = [reader.word(key.this) for key in keys if isinstance(key, exp.EQ)]
     if isinstance(this, exp.Schema) and (star := this.find(exp.Star)):
@@ -101,7 +98,6 @@ def _insert(reader: Reader, tree: exp.Expr, query: nodes.Query | None = None) ->
         columns,
         bool(args.get("by_name")),
         left_out,
-        [reader.word(key) for key in keys if not isinstance(key, exp.EQ)],
         bool(args.get("overwrite")) and whole,
         _upsert(reader, args.get("conflict"), source),
         _returning(reader, tree),
@@ -137,8 +133,6 @@ def _multi_insert(reader: Reader, tree: exp.Expr) -> nodes.Query:
             tests = [*earlier, *reader.clause(Role.FILTER, [branch.expression])]
         values = reader.query(branch.this.expression) if branch.this.expression else None
         items: list[nodes.SelectItem] = values.items if isinstance(values, nodes.Select) else [nodes.Star()]
-        if values and isinstance(branch.this.expression, exp.Values):
-            items = _unnamed(items)
         query = nodes.Select(items, [Range(nodes.CteRef(shared.number), source.alias)], tests)
         inserts.append(_insert(reader, branch.this, query))
     return nodes.With([shared], nodes.Each(inserts))
@@ -211,13 +205,18 @@ def _in_from(reader: Reader, name: nodes.Name, others: list[Range]) -> int | Non
     return None
 
 
+def _conditions(reader: Reader, tree: exp.Expr) -> list[nodes.Clause]:
+    """Empty only when every row is changed."""
+    where, limit = tree.args.get("where"), tree.args.get("limit")
+    clauses = [*reader.clause(Role.FILTER, [where]), *reader.clause(Role.SORT, [tree.args.get("order")])]
+    return clauses or ([nodes.Clause(Role.FILTER, [])] if where or limit else [])
+
+
 def _update(reader: Reader, tree: exp.Update) -> nodes.Query:
     source = tree.args.get("from_")
     reader.ranges.append(tree.this.alias_or_name.lower())
     found, targets = _changed(reader, tree.this, ranges.read(reader, source and source.this))
-    clauses = reader.clause(Role.FILTER, [tree.args.get("where")])
-    if not clauses and (tree.args.get("where") or tree.args.get("limit")):
-        clauses = [nodes.Clause(Role.FILTER, [])]
+    clauses = _conditions(reader, tree)
     node = nodes.Update(
         found, targets, _assignments(reader, tree.expressions), clauses, _returning(reader, tree)
     )
@@ -230,9 +229,7 @@ def _delete(reader: Reader, tree: exp.Delete) -> nodes.Query:
         reader, [*([tree.this] if named and tree.this else ()), *(tree.args.get("using") or ())]
     )
     found, targets = _changed(reader, named[0] if named else tree.this, others)
-    clauses = reader.clause(Role.FILTER, [tree.args.get("where")])
-    if not clauses and (tree.args.get("where") or tree.args.get("limit")):
-        clauses = [nodes.Clause(Role.FILTER, [])]
+    clauses = _conditions(reader, tree)
     return _with_output(reader, tree, nodes.Update(found, targets[:1], [], clauses, _returning(reader, tree)))
 
 
@@ -270,7 +267,7 @@ def _when(reader: Reader, tree: exp.Expr) -> nodes.When:
         if not values:
             when.row = [nodes.Star()] if listed and listed.name.upper() == "ROW" else []
         else:
-            when.row = [reader.item(cell) for cell in _cells(values)]
+            when.row = _unnamed(map(reader.item, _cells(values)))
     return when
 
 

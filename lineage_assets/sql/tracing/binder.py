@@ -123,6 +123,7 @@ _QUERIES: dict[type, Callable[[Binder, Any, Scope | None], Relation]] = {
     nodes.Merge: writes.merge,
     nodes.Each: writes.each,
     nodes.Create: lifecycle.create,
+    nodes.CloneSchema: lifecycle.clone_schema,
 }
 _STATEMENTS: dict[type, Callable[[Binder, Any], None]] = {
     st.Run: Binder._run,

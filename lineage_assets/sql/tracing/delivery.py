@@ -9,7 +9,14 @@ from lineage_assets.model.flow import ColumnFlow, Role, Write
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql.nodes import Rank
-from lineage_assets.sql.tracing.relations import Relation, Trace, by_position, only_gaps, unite_by_name
+from lineage_assets.sql.tracing.relations import (
+    Relation,
+    Trace,
+    by_position,
+    has_gaps,
+    only_gaps,
+    unite_by_name,
+)
 from lineage_assets.sql.tracing.scope import Entry, Scope
 from lineage_assets.sql.tracing.session import Layout, Session
 from lineage_assets.sql.tracing.tables import Located
@@ -43,8 +50,8 @@ def positional(table: Located, names: Sequence[str], row: Row, trace: Trace) -> 
 
 
 def by_name(layout: Layout, row: Row) -> list[Field]:
-    """An unexpanded star supplies those of the target's columns that the row does not name."""
-    if not row.rests or not layout.complete:
+    """The unknown fields of a document supply the target's other columns. An unknown table's do not."""
+    if not row.rests or not layout.complete or any(map(has_gaps, row.rests)):
         return row.fields
     named = [field for field in row.fields if type(field.value) is not Rest]
     others = [Field(name, row.field(name) or NOTHING) for name in layout.names if not row.get(name)]

@@ -17,10 +17,18 @@ if TYPE_CHECKING:
 
 
 def _ref(binder: Binder, node: nodes.Ref, scope: Scope, text: str) -> Value:
+    variables_first = len(node.parts) == 1 and binder.dialect.variables_hide_columns
+    if variables_first and (variable := binder.variable(node.parts[0], scope)):
+        return variable
     value = scope.plainly(node.parts) or Resolver(binder, scope).resolve(node.parts)
     if type(value) is Stored:
         binder.session.named.add(value.origin)
     return value
+
+
+def _keyword(binder: Binder, node: nodes.Keyword, scope: Scope, text: str) -> Value:
+    is_column = scope.known(node.name) or binder.variable(node.name, scope)
+    return _ref(binder, nodes.Ref((node.name,)), scope, text) if is_column else NOTHING
 
 
 def _variable(binder: Binder, node: nodes.Variable, scope: Scope, text: str) -> Value:
@@ -107,6 +115,7 @@ def apply_clause(binder: Binder, clause: nodes.Clause, scope: Scope, output: Row
 
 EVALUATORS: dict[type, Callable[[Binder, Any, Scope, str], Value]] = {
     nodes.Ref: _ref,
+    nodes.Keyword: _keyword,
     nodes.Variable: _variable,
     nodes.Position: _position,
     nodes.Compute: _compute,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lineage_assets.model.names import TableName
+from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql import nodes
 from lineage_assets.sql import statements as st
 from lineage_assets.sql.effects import after_use, new_name
@@ -105,6 +106,16 @@ def _created_row(binder: Binder, node: nodes.Create, relation: Relation) -> Row:
         return Row(declared or [Field("*", Rest(NOTHING))])
     selected = Row(named(binder, relation.row.fields))
     return unite_by_name([Row(declared), selected]) if declared else selected
+
+
+def clone_schema(binder: Binder, node: nodes.CloneSchema, outer: Scope | None) -> Relation:
+    tables = binder.session.catalog.tables_starting_with(binder.tables.full((*node.source, "")))
+    for table in (known.name.table for known in tables):
+        create(binder, nodes.Create((*node.target, table), nodes.Table((*node.source, table))), outer)
+    if not tables:
+        hint = "No table of the cloned schema is known. Crawl it."
+        binder.session.report(Problem(Reason.UNKNOWN_TABLE, ".".join(node.source), hint))
+    return no_rows()
 
 
 def _move(binder: Binder, contents: Relation, table: Located) -> None:

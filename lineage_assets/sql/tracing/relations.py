@@ -77,18 +77,18 @@ def by_position(row: Row, count: int) -> list[Value]:
     last = len(values) - values[::-1].index(row.rests[-1])
     middle = max(count - first - (len(values) - last), 0)
     unknown = Value({key: text for rest in row.rests for key, text in rest.sources.items()})
-    if len(row.rests) > 1 or _has_gaps(unknown):
+    if len(row.rests) > 1 or has_gaps(unknown):
         unknown = only_gaps(unknown)
     return [*values[:first], *[unknown] * middle, *values[last:]][:count]
 
 
-def _has_gaps(value: Value) -> bool:
+def has_gaps(value: Value) -> bool:
     return any(isinstance(origin, Problem) for origin, _ in value.sources)
 
 
 def only_gaps(value: Value) -> Value:
     """What is left of an unexpanded star where its columns' names or places are needed."""
-    if _has_gaps(value):
+    if has_gaps(value):
         return Value({key: text for key, text in value.sources.items() if isinstance(key[0], Problem)})
     origin = next((origin for origin, _ in value.sources if isinstance(origin, Origin)), None)
     if origin is None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
-
-import msgspec
 
 from lineage_assets.model.flow import Role
 from lineage_assets.model.problems import Reason
@@ -88,16 +86,10 @@ def opaque(binder: Binder, node: nodes.Opaque, outer: Scope | None) -> Relation:
     return Relation(Row([rest_of(compute(Rank.TRANSFORMATION, values))]), scope.trace)
 
 
-def _names_in(node: object) -> Iterator[str]:
+def _names_in(expressions: Sequence[nodes.Node]) -> set[str]:
     """The lower-cased columns that expressions mention."""
-    if isinstance(node, nodes.Ref):
-        yield from (part.lower() for part in node.parts)
-    elif isinstance(node, list):
-        for inner in node:
-            yield from _names_in(inner)
-    elif isinstance(node, nodes.Node):
-        for inner in msgspec.structs.astuple(node):
-            yield from _names_in(inner)
+    refs = (node for node in nodes.walk(list(expressions)) if isinstance(node, nodes.Ref))
+    return {part.lower() for ref in refs for part in ref.parts}
 
 
 def pivot(binder: Binder, node: nodes.Pivot, outer: Scope | None) -> Relation:
@@ -107,7 +99,7 @@ def pivot(binder: Binder, node: nodes.Pivot, outer: Scope | None) -> Relation:
         choose([binder.value(item.value, scope, item.text)], Rank.AGGREGATION, [keys], item.text)
         for item in node.aggregates
     ]
-    kept = without(scope.star(), set(_names_in([*node.aggregates, *node.keys])))
+    kept = without(scope.star(), _names_in([*node.aggregates, *node.keys]))
     scope.trace.influences.append(Influence(Role.GROUP, Row(kept), "PIVOT", implied=True))
     if node.outputs is None:
         return Relation(Row([*kept, rest_of(compute(Rank.AGGREGATION, aggregates))]), scope.trace)
@@ -119,7 +111,7 @@ def unpivot(binder: Binder, node: nodes.Unpivot, outer: Scope | None) -> Relatio
     scope = open_scope(binder, node.ranges, Scope(binder.dialect, outer))
     values = [Field(item.name, binder.value(item.value, scope, item.text)) for item in node.values]
     labels = [Field(name, NOTHING) for name in node.labels]
-    kept = without(scope.star(), set(_names_in(node.values)))
+    kept = without(scope.star(), _names_in(node.values))
     scope.trace.influences.append(Influence(Role.FILTER, Row(values), "UNPIVOT", implied=True))
     added = [*labels, *values] if node.labels_first else [*values, *labels]
     return Relation(Row([*kept, *added]), scope.trace)

@@ -53,6 +53,9 @@ class Tables:
             if marked or (temporary.key in self.session.held and not (creating and len(name) == 1)):
                 return temporary
         first = self.at(self.full(name))
+        if name[:-1] == (dialect.own_schema_alias,) and not self._exists(first):
+            own = self.locate(name[1:])
+            return own if own.held or self._exists(own) else first
         if len(name) == 1 and not creating and not self._exists(first):
             for schema in (*defaults.search_path[1:], *dialect.fallback_schemas):
                 if self._exists(other := self.at(self.full((schema, *name)))):

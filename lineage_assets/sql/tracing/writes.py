@@ -69,7 +69,7 @@ class Target:
             return [
                 field
                 for field in by_name(self.layout, row)
-                if not self.layout.complete or self.has(field.name)
+                if not self.layout.complete or self.has(field.name) or field.value in row.rests
             ]
         if not columns and not self.layout.complete:
             if any(value.sources and not name for name, value in row.fields):
@@ -101,7 +101,7 @@ def insert(binder: Binder, node: nodes.Insert, outer: Scope | None) -> Relation:
     relation = binder.query(node.query, outer)
     target = Target(binder, node.target, outer)
     trace = Trace(relation.trace)
-    columns = _insert_columns(binder, node, target.layout)
+    columns = _insert_columns(node, target.layout)
     fields = (
         target.fill(relation.row, columns, trace, match_names=node.by_name) if relation.row.fields else []
     )
@@ -112,14 +112,10 @@ def insert(binder: Binder, node: nodes.Insert, outer: Scope | None) -> Relation:
     return _returning(binder, node.returning, node.target, Scope(binder.dialect, outer))
 
 
-def _insert_columns(binder: Binder, node: nodes.Insert, layout: Layout) -> list[str]:
-    """A static partition column takes no position, and dynamic ones may come last."""
-    static = {name.lower() for name in node.static}
-    if node.columns or not (static or node.dynamic) or not layout.complete:
-        return [name for name in node.columns if name.lower() not in static]
-    last = node.dynamic if binder.dialect.partitions_last else []
-    skipped = static | {name.lower() for name in last}
-    return [*(name for name in layout.names if name.lower() not in skipped), *last]
+def _insert_columns(node: nodes.Insert, layout: Layout) -> list[str]:
+    skipped = {name.lower() for name in node.skipped}
+    names = layout.names if skipped and layout.complete and not node.columns else node.columns
+    return [name for name in names if name.lower() not in skipped]
 
 
 def _upsert(
@@ -185,7 +181,7 @@ def update(binder: Binder, node: nodes.Update, outer: Scope | None) -> Relation:
     for clause in node.clauses:
         binder.clause(clause, scope)
     targets = [Target(binder, node.ranges[index], outer) for index in node.targets]
-    everywhere = len(node.ranges) == 1 and not node.clauses
+    everywhere = len(node.ranges) == 1 and not node.clauses and targets[0].view is None
     changed: dict[Target, list[Field]] = {}
     for target, field in _assigned(binder, node.assignments, targets, scope):
         changed.setdefault(target, []).append(field)

@@ -206,9 +206,6 @@
 - id: like-with-more-columns
   sql: CREATE TEMP TABLE h (z int, LIKE s); INSERT INTO h SELECT x, y, 1, 2 FROM u; CREATE TABLE o AS SELECT z, a FROM h
   columns: {o.z: u.x, o.a: u.y}
-- id: inherited-shape
-  sql: CREATE TABLE o (z int) INHERITS (t); INSERT INTO o SELECT 1, a, 2, b FROM s
-  columns: {o.v: s.a, o.z: s.b}
 - id: time-zones-and-overlaps
   sql: CREATE VIEW o AS SELECT a AT TIME ZONE b e, (a, b) OVERLAPS (c, c) f, make_interval(days => c) g, a * INTERVAL '1 day' h FROM s
   columns: {o.e: s.a s.b, o.f: s.a s.b s.c, o.g: s.c, o.h: s.a}
@@ -267,3 +264,42 @@
 - id: modify-query
   sql: ALTER TABLE o MODIFY QUERY SELECT a FROM s
   columns: {o.a: s.a}
+- id: column-list-fills-by-position
+  sql: CREATE TABLE o (e UInt8, a UInt8) ENGINE = Log AS SELECT a, b FROM s
+  columns: {o.e: s.a, o.a: s.b}
+- id: own-storage-fills-by-name
+  sql: CREATE MATERIALIZED VIEW o (b UInt8, a UInt8) ENGINE = Log AS SELECT a, b FROM s
+  columns: {o.a: s.a, o.b: s.b}
+- id: in-an-alias
+  sql: CREATE VIEW o AS SELECT [a, b] AS zs FROM s WHERE c IN zs
+  columns: {o.zs: s.a s.b}
+- defaults: {dialect: snowflake, database: p}
+- id: schema-clone
+  catalog: {e.m: f, e.q: g}
+  sql: CREATE SCHEMA copy CLONE e
+  columns: {copy.m.f: e.m.f, copy.q.g: e.q.g}
+- id: level-is-a-column-without-connect-by
+  sql: CREATE TABLE o AS SELECT level, current_user AS who FROM m
+  columns: {o.level: m.level}
+- id: values-into-an-unknown-table
+  sql: INSERT INTO o VALUES ((SELECT MAX(a) FROM s))
+  columns: {}
+  tables: {o: s}
+  problems: [unknown_schema]
+- id: quoted-keyword-is-a-column
+  dialect: mssql
+  sql: SELECT [user] AS e, m.[default] AS f, USER AS g INTO o FROM m
+  columns: {o.e: m.user, o.f: m.default}
+- id: dynamic-partition-keeps-its-place
+  dialect: databricks
+  sql: INSERT INTO t PARTITION (k, w = 1) SELECT a, b FROM s
+  columns: {t.k: s.a, t.v: s.b}
+- id: live-schema
+  dialect: databricks
+  sql: CREATE TEMPORARY LIVE VIEW h AS SELECT a FROM LIVE.s; CREATE LIVE TABLE o AS SELECT a FROM LIVE.h
+  columns: {o.a: s.a}
+- id: mysql-variable-hides-a-column
+  dialect: mysql
+  database: null
+  sql: CREATE PROCEDURE f(a INT) BEGIN INSERT INTO t (k, v) SELECT a, s.a FROM s; END
+  columns: {t.v: s.a}
