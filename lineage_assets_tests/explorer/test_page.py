@@ -158,7 +158,7 @@ def test_the_keyboard_reaches_a_trace_and_its_evidence(explorer):
         page.keyboard.press(key)
     expect(page.locator(".row .name")).to_have_text(["id", "id"])
 
-    for key in ("ArrowLeft", "Enter"):
+    for key in ("ArrowUp", "Enter"):
         page.keyboard.press(key)
     page.get_by_role("link", name="orders.id → clean_orders.id").press("Enter")
     expect(page.locator(".sql")).to_be_visible()
@@ -186,6 +186,9 @@ def test_the_overview_leads_to_a_flow_and_to_the_problems(explorer):
     page.get_by_role("link", name="Evidence").click()
     expect(page.locator(".sql")).to_contain_text("GROUP BY")
     page.get_by_role("link", name="Problems").click()
+    explorer.press("SQL")
+    expect(page.get_by_role("dialog").locator("mark")).to_have_text("rates")
+    page.keyboard.press("Escape")
     page.get_by_label("Connection").select_option("sales")
     expect(page.get_by_text("No problems")).to_be_visible()
 

@@ -1,7 +1,7 @@
 // The forms that add, change, hide and remove edges by hand.
 
 import { current, edgeValues, go, linkHere } from "../address.js";
-import { get, postEdit, turns } from "../api.js";
+import { get, postEdit } from "../api.js";
 import { FIRST_ROWS } from "../canvas/scene.js";
 import { html, show } from "../dom.js";
 import { refreshEstate } from "../estate.js";
@@ -14,24 +14,24 @@ const LONGEST_NOTE = 2000;
 
 /** One end of a new edge: a table, found by search, and one of its columns or none. */
 function endField(label, table, column) {
-  const turn = turns();
   const columns = html("select", { "aria-label": `${label} column` });
+  const offer = (names, chosen) => {
+    const option = (value) => html("option", { value, selected: value === chosen }, value || "Whole table");
+    show(columns, ["", ...names].map(option));
+  };
+  let listed;
   const listColumns = async (chosen) => {
-    const isLatest = turn();
-    const options = (names) =>
-      [["", "Whole table"], ...names.map((name) => [name, name])].map(([value, text]) =>
-        html("option", { value, selected: value === chosen }, text),
-      );
-    show(columns, options(chosen ? [chosen] : []));
-    const found = picker.input.value && (await get("table", { name: picker.input.value }).catch(() => null)); // saving says what is wrong
-    chosen = columns.value;
-    if (found && isLatest()) show(columns, options(found.columns.map(({ name }) => name)));
+    const name = (listed = picker.input.value);
+    offer(chosen ? [chosen] : [], chosen);
+    const found = name && (await get("table", { name }).catch(() => null)); // saving says what is wrong
+    if (found && name === listed) offer(found.columns.map((one) => one.name), columns.value);
   };
   const picker = new Picker(`${label} table`, (hit) => {
     picker.input.value = hit.node.name;
     listColumns(hit.column);
   });
-  Object.assign(picker.input, { value: table ?? "", required: true, onchange: () => listColumns() });
+  const onchange = () => picker.input.value !== listed && listColumns();
+  Object.assign(picker.input, { value: table ?? "", required: true, onchange });
   listColumns(column);
   return {
     element: html("div.field", {}, html("span", {}, label), html("div.inline", {}, picker.element, columns)),
