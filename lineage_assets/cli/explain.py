@@ -84,7 +84,8 @@ def _history(process: Process) -> str:
         return ""
     text = f": {count(process.runs, 'run')}"
     if process.last_seen:
-        text += f", {render.moment(process.first_seen)} to {render.moment(process.last_seen)} UTC"
+        times = dict.fromkeys(map(render.moment, (process.first_seen, process.last_seen)))
+        text += f", {' to '.join(times)} UTC"
     return text + (f", by {render.some(process.users)}" if process.users else "")
 
 

@@ -3,7 +3,7 @@
 from lineage_assets.cli import render
 from lineage_assets.exports.wording import ACTIONS, PARTIAL, count, summary, verdict
 from lineage_assets.graph.names import with_column
-from lineage_assets.graph.results import Affected, Impact, Process, Review
+from lineage_assets.graph.results import Impact, Process, Review
 
 
 def show_impact(impact: Impact, limit: int | None) -> None:
@@ -26,8 +26,8 @@ def show_review(review: Review, limit: int | None) -> None:
 
 def _body(impact: Impact, limit: int | None, breaking: str) -> None:
     render.say(summary(impact))
-    _affected(breaking, [one for one in impact.affected if one.breaks], limit)
-    _affected("Changes or goes stale with it", [one for one in impact.affected if not one.breaks], limit)
+    _affected(breaking, impact, limit, breaks=True)
+    _affected("Changes or goes stale with it", impact, limit, breaks=False)
     _readers(impact.readers, limit)
     if impact.users:
         render.say()
@@ -36,14 +36,21 @@ def _body(impact: Impact, limit: int | None, breaking: str) -> None:
         render.say(render.warn(PARTIAL))
 
 
-def _affected(title: str, affected: list[Affected], limit: int | None) -> None:
-    if affected:
+def _affected(title: str, impact: Impact, limit: int | None, breaks: bool) -> None:
+    rows = [
+        (
+            one.depth,
+            one.use,
+            one.kind,
+            render.beside(with_column(one.table, one.column), impact.subject.table),
+        )
+        for one in impact.affected
+        if one.breaks == breaks
+    ]
+    if rows:
         render.heading(title)
-        rows = [
-            (one.depth, one.use, one.kind, with_column(one.table, one.column)) for one in affected[:limit]
-        ]
-        render.table(("depth", "use", "kind", "name"), rows)
-        render.more(len(affected) - len(rows))
+        render.table(("depth", "use", "kind", "name"), rows[:limit])
+        render.more(len(rows) - len(rows[:limit]))
 
 
 def _readers(readers: list[Process], limit: int | None) -> None:

@@ -11,6 +11,7 @@ from lineage_assets.graph.results import Coverage, Problem, Problems, Process
 
 
 @click.command("problems")
+@click.argument("table", required=False)
 @connection_option
 @click.option("--reason", help="Only this reason, such as unknown_table.")
 @click.option("--full", is_flag=True, help="Show a statement that has each problem.")
@@ -18,16 +19,27 @@ from lineage_assets.graph.results import Coverage, Problem, Problems, Process
 @with_forms("csv")
 @reading
 def problems_command(
-    lineage: Lineage, connection: str | None, reason: str | None, full: bool, limit: int | None, form: str
+    lineage: Lineage,
+    table: str | None,
+    connection: str | None,
+    reason: str | None,
+    full: bool,
+    limit: int | None,
+    form: str,
 ) -> None:
     """List what could not be resolved, with what hides most first, and the mends.
+
+    With TABLE, only the problems of the statements that write it.
 
     \b
     Examples:
       lineage-assets problems
+      lineage-assets problems campaigns.performance --full
       lineage-assets problems --reason unknown_table --csv
     """
-    report = lineage.problems(connection=connection, reason=reason, limit=limit if form == "text" else None)
+    report = lineage.problems(
+        table, connection=connection, reason=reason, limit=limit if form == "text" else None
+    )
     if form == "json":
         render.write_json(report)
     elif form == "csv":
@@ -35,6 +47,8 @@ def problems_command(
     else:
         examples = [process for problem in report.problems for process in problem.processes[:1]]
         _show(report, {process.id: process for process in lineage.processes(examples)} if full else {})
+        if table is None:
+            _show_coverage(report)
 
 
 def _show(report: Problems, examples: dict[str, Process]) -> None:
@@ -50,11 +64,14 @@ def _show(report: Problems, examples: dict[str, Process]) -> None:
         render.say(
             "  ", render.warn(problem.reason), "  ", problem.reference, "  ", render.dim(_weight(problem))
         )
-        render.say("      ", problem.hint)
+        render.say("      ", problem.hint if examples else render.clipped(problem.hint, 240))
         if example := problem.processes and examples.get(problem.processes[0]):
             render.say(f"      In the {example.kind} {example.name or example.id}:")
             render.block(example.sql or "(no text is kept)", 8)
     render.more(report.total - len(report.problems))
+
+
+def _show_coverage(report: Problems) -> None:
     render.heading("Coverage")
     header = (
         "connection",

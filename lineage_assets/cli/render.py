@@ -9,7 +9,7 @@ import msgspec
 
 from lineage_assets.cli.terminal import printable
 from lineage_assets.exports.wording import count
-from lineage_assets.graph.names import with_column
+from lineage_assets.graph.names import UNRESOLVED, with_column
 from lineage_assets.graph.results import Edge, Problem
 
 
@@ -51,9 +51,9 @@ def heading(text: str) -> None:
 
 
 def block(text: str, indent: int, most_lines: int | None = None) -> None:
-    lines = text.expandtabs(4).splitlines()
+    lines = [line for line in text.expandtabs(4).splitlines() if line.strip()]
     for line in lines[:most_lines]:
-        say(" " * indent, line and dim(line if most_lines is None else clipped(line, 400)))
+        say(" " * indent, dim(line if most_lines is None else clipped(line, 400)))
     if most_lines is not None and len(lines) > most_lines:
         say(" " * indent, dim(f"... {count(len(lines) - most_lines, 'more line')}; --full shows all"))
 
@@ -109,8 +109,14 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def beside(name: object, other: str) -> str:
+    """A name without its connection where that is the other's too, so that crossings stand out."""
+    return str(name).removeprefix(other.partition("/")[0] + "/") if other[0] != UNRESOLVED else str(name)
+
+
 def arrow(edge: Edge) -> str:
-    return f"{with_column(edge.source, edge.source_column)} -> {with_column(edge.target, edge.target_column)}"
+    target = beside(with_column(edge.target, edge.target_column), edge.source)
+    return f"{with_column(edge.source, edge.source_column)} -> {target}"
 
 
 def marks(edge: Edge) -> Styled:

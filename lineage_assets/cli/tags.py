@@ -1,6 +1,6 @@
 """`tags`: where sensitive data goes."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import click
 
@@ -44,12 +44,14 @@ def tags_command(lineage: Lineage, tag: str | None, limit: int | None, form: str
 
 
 def _show(tag: str, columns: list[Tagged], limit: int | None) -> None:
-    derived = sum(len(one.path) > 1 for one in columns)
-    render.say(render.bold(f"{tag}: {count(len(columns), 'column')}, {derived:,} of them by lineage"))
-    # Those that lineage found come first: nobody could have told them by their names.
-    shown = sorted(columns, key=lambda one: len(one.path) == 1)[:limit]
+    derived = [one for one in columns if len(one.path) > 1]
+    how = f"{len(derived):,} by lineage, {sum(one.copy for one in derived):,} of those unchanged"
+    render.say(render.bold(f"{tag}: {count(len(columns), 'column')}; {how}"))
+    # Copies under other names come first: they matter most, and nobody could have told them by name.
+    shown = sorted(columns, key=lambda one: (len(one.path) == 1, not one.copy, len(one.path)))[:limit]
     for one in shown:
-        render.say("  ", one.path[-1])
-        for step in reversed(one.path[:-1]):
-            render.say("      ", render.dim(f"<- {step}"))
+        mark = "" if len(one.path) == 1 else "copy" if one.copy else "computed"
+        render.say("  ", one.path[-1], mark and "  ", mark and render.warn(mark))
+        for step, reader in reversed(list(pairwise(one.path))):
+            render.say("      ", render.dim(f"<- {render.beside(step, reader)}"))
     render.more(len(columns) - len(shown))

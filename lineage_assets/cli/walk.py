@@ -76,8 +76,9 @@ def _show(walk: Walk, limit: int | None) -> None:
     if walk.truncated:
         render.say(render.dim("There is more beyond this depth."))
     if walk.partial:
-        gaps = f"what writes {render.some(walk.gaps, 3)} could not be read in full"
-        render.say(render.warn(f"Partial: {gaps}. `lineage-assets problems` says why."))
+        gaps = [render.beside(gap, walk.start.table) for gap in walk.gaps]
+        render.say(render.warn(f"Partial: what writes {render.some(gaps, 2)} could not be read in full."))
+        render.say(render.dim("`lineage-assets problems TABLE` says why."))
 
 
 def _summary(walk: Walk) -> str:
@@ -100,13 +101,8 @@ def _tree(walk: Walk, edges: list[Edge]) -> Iterator[tuple[object, ...]]:
         note = (
             "  (cycle)" if far in path else "  (opened elsewhere)" if branches.get(far) and not opens else ""
         )
-        yield (
-            render.dim(indent + ("└─ " if is_last else "├─ ")),
-            far,
-            "  ",
-            render.marks(edge),
-            render.dim(note),
-        )
+        branch, name = indent + ("└─ " if is_last else "├─ "), render.beside(far, path[-1].table)
+        yield render.dim(branch), name, "  ", render.marks(edge), render.dim(note)
         if opens:
             opened.add(far)
             pending += _children(branches[far], indent + ("   " if is_last else "│  "), (*path, far))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import quote
 
 from lineage_assets.exports.datasets import Dataset, datasets
@@ -63,6 +64,7 @@ def _field(dataset: Dataset, column: str) -> str:
     return _quoted(f"urn:li:schemaField:({urn},{_encoded(column)})")
 
 
+@lru_cache(maxsize=2**16)
 def _encoded(name: str) -> str:
     return _RESERVED.sub(lambda found: quote(found[0]), name)
 

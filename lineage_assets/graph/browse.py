@@ -28,15 +28,14 @@ _COLUMNS = """
 
 def details(snapshot: Snapshot, table: str) -> Details:
     found = snapshot.find(End(table))
-    query = "SELECT description, tags FROM nodes WHERE id = $id ORDER BY since DESC NULLS LAST LIMIT 1"
+    query = "SELECT description, tags FROM nodes WHERE id = $id"
     [(description, labels)] = snapshot.rows(query, id=found.id)
     columns = [
         Column(name, kind, text, tuple(own or ()), tags.reaching(snapshot, (found.id, name)), up, down)
         for name, kind, text, own, up, down in snapshot.rows(_COLUMNS, id=found.id)
     ]
-    writers = snapshot.values("SELECT DISTINCT process FROM table_edges WHERE target = $id", id=found.id)
     degree = _degrees(snapshot, [found.id])[found.id]
-    troubles = problems.of_processes(snapshot, writers)
+    troubles = problems.of_table(snapshot, found.id)
     return Details(found.node, description or "", tuple(labels or ()), columns, degree, troubles)
 
 

@@ -1,15 +1,15 @@
 """What was added to the graph between two days, and what left it."""
 
 from contextlib import closing
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 
+from lineage_assets.graph.history import last_days
 from lineage_assets.graph.results import Diff, Retired
 from lineage_assets.graph.snapshot import Snapshot
-from lineage_assets.graph.unused import last_day
 from lineage_assets.graph.walk import Link, describe
 from lineage_assets.model.errors import UsageError
 
-_DEFAULT_SPAN = timedelta(7)
+_WEEK = 7
 _TABLES = "SELECT DISTINCT source, NULL, target, NULL FROM table_edges WHERE resolved"
 _COLUMNS = "SELECT DISTINCT source, source_column, target, target_column FROM column_edges WHERE resolved"
 # Millions of column edges are compared by one digest for each target, and read only where those differ.
@@ -19,7 +19,7 @@ _DIGESTS = (
 
 
 def diff(after: Snapshot, since: date | None) -> Diff:
-    since = since or (last_day(after) or datetime.now(UTC).date()) - _DEFAULT_SPAN
+    since = since or last_days(after, _WEEK + 1)[0] or after.as_of or datetime.now(UTC).date()
     if after.as_of and after.as_of < since:
         raise UsageError(f"The first day, {since}, is after the last, {after.as_of}. Swap them.")
     with closing(Snapshot(after.store, since, after.edits_path)) as before:

@@ -50,11 +50,13 @@ def _evidence(snapshot: Snapshot, link: Link, edge: Edge) -> Evidence:
 
 
 def _uses(snapshot: Snapshot, link: Link) -> dict[int, list[ColumnUse]]:
+    # A wide table has thousands of nested fields, which are told apart only for a column's own edge.
     query = f"""
-        SELECT DISTINCT process, source_column, target_column, role, coalesce(field_path, ''),
-               coalesce(expression, '')
+        SELECT process, source_column, target_column, role,
+               if(count(DISTINCT field_path) = 1, min(field_path), ''), coalesce(expression, '')
         FROM column_edges WHERE {_PAIR} AND ($read::VARCHAR IS NULL
             OR source_column = $read AND target_column IS NOT DISTINCT FROM $written::VARCHAR)
+        GROUP BY process, source_column, target_column, role, expression, if($read IS NULL, '', field_path)
         ORDER BY target_column NULLS LAST, 2, 4, 5, 6"""
     ends = {
         "source": link.source,

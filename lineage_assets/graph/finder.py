@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher, get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
 from lineage_assets.graph.names import UNRESOLVED, full_name, split, with_column
@@ -18,6 +19,7 @@ _NOW_FIRST, _OWNERS_FIRST = (OWNED, UNOWNED, FILTERED, GONE), (OWNED, FILTERED, 
 _MAX_LENGTH = 2_000
 _MAX_PARTS = 24
 _SHOWN = 10
+_SUGGESTED = 5
 _CRAWLED = "SELECT node, name FROM node_columns WHERE node IN (SELECT unnest($ids)) ORDER BY position"
 _IN_FLOWS = """
     SELECT source, source_column FROM all_column_flows WHERE source IN (SELECT unnest($ids))
@@ -116,7 +118,11 @@ class Finder:
         return found
 
     def suggestions(self, name: str | End) -> str:
-        near = self._near_columns(name) or self._near_tables(name)
+        typed = str(name)[:_MAX_LENGTH].lower()
+        near = sorted(
+            [*self._near_columns(name), *self._near_tables(name)],
+            key=lambda known: -SequenceMatcher(None, typed, known[-len(typed) :].lower()).ratio(),
+        )[:_SUGGESTED]
         if not near:
             return "`lineage-assets search WORD` looks for a part of a name."
         return "Did you mean:" + "".join(f"\n  {text}" for text in near)
@@ -163,14 +169,12 @@ class Finder:
         return tables
 
     def _near_columns(self, name: str | End) -> list[str]:
-        from difflib import get_close_matches
-
         table, _, column = (name.table, "", name.column) if isinstance(name, End) else name.rpartition(".")
         tables = self.candidates([End(table)])[0][:3] if table and column else []
         near = []
         for found in tables:
             names = {known.lower(): known for known in self._columns(_CRAWLED, {found.id})[found.id]}
-            close = get_close_matches(str(column).lower(), names, n=3, cutoff=0.5) or list(names)[:_SHOWN]
+            close = get_close_matches(str(column).lower(), names, n=3, cutoff=0.5)
             near += [with_column(found.node.name, names[known]) for known in close]
         return near
 
@@ -185,8 +189,10 @@ class Finder:
             ) WHERE likeness > 0.82
             ORDER BY levenshtein(right(lower(concat_ws('.', "database", "schema", name)), length($text)),
                 $text)
-                     - 20 * likeness, 1, 2, 3, 4 LIMIT 5"""
-        rows = self._snapshot.rows(query, last=parts[-1], other=parts[-2:][0], text=".".join(parts))
+                     - 20 * likeness, 1, 2, 3, 4 LIMIT $limit"""
+        rows = self._snapshot.rows(
+            query, last=parts[-1], other=parts[-2:][0], text=".".join(parts), limit=_SUGGESTED
+        )
         return [full_name(*row) for row in rows]
 
 

@@ -149,10 +149,15 @@ class Lineage:
         return review(self.snapshot(), sql, connection, target, Defaults(database, schema))
 
     def problems(
-        self, *, connection: str | None = None, reason: str | None = None, limit: int | None = None
+        self,
+        table: str | None = None,
+        *,
+        connection: str | None = None,
+        reason: str | None = None,
+        limit: int | None = None,
     ) -> Problems:
-        """What could not be resolved, ranked by what it hides."""
-        return problems.report(self.snapshot(), connection, reason, limit)
+        """What could not be resolved, ranked by what it hides; with `table`, in what writes that."""
+        return problems.report(self.snapshot(), table, connection, reason, limit)
 
     def diff(self, since: date | str | None = None) -> Diff:
         """What changed after the end of the day `since`; by default in the last week of the history."""

@@ -1,5 +1,6 @@
 """The estate from above: its connections, how well each is covered, and the flows between them."""
 
+from lineage_assets.graph.history import span
 from lineage_assets.graph.results import ConnectionFlow, Coverage, Edge, Overview
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Link, describe
@@ -51,7 +52,7 @@ def _coverage(snapshot: Snapshot) -> list[Coverage]:
 def _overview(snapshot: Snapshot) -> Overview:
     connections = coverage(snapshot)
     flows = [ConnectionFlow(*row) for row in snapshot.rows(_FLOWS)]
-    [(first_day, last_day)] = snapshot.rows("SELECT min(day), max(day) FROM process_days")
+    first_day, last_day = span(snapshot)
     busiest = snapshot.values(_MOST_LINKED)
     nodes = snapshot.nodes(busiest)
     return Overview(

@@ -1,21 +1,24 @@
 """What could not be resolved, ranked by what it hides, and what to do about it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from lineage_assets.graph.overview import coverage
 from lineage_assets.graph.processes import process_id
-from lineage_assets.graph.results import Mend, Problem, Problems
+from lineage_assets.graph.results import End, Mend, Problem, Problems
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.model.errors import UsageError
 from lineage_assets.model.problems import Reason
 
 _EXAMPLES = 3
-_MAX_MENDS = 10
+_MAX_MENDS = 8
+_FILTER = """
+    ($name::VARCHAR IS NULL OR connection = $name) AND ($reason::VARCHAR IS NULL OR reason = $reason)
+    AND ($table::BIGINT IS NULL OR node = $table
+         OR process IN (SELECT process FROM table_edges WHERE target = $table))"""
 _RANKED = f"""
-    WITH chosen AS MATERIALIZED (FROM open_problems WHERE {{condition}}),
+    WITH chosen AS MATERIALIZED (FROM open_problems WHERE {_FILTER}),
     hidden AS (
         SELECT connection, reason, reference, count(DISTINCT (source, target)) AS edges
         FROM chosen c JOIN (FROM table_edges WHERE partial OR NOT resolved) e USING (process)
@@ -30,7 +33,6 @@ _RANKED = f"""
     ORDER BY list_contains($blinding, reason) DESC, greatest(edges, statements) DESC, runs DESC, 1, 2, 3"""
 # These hide a whole connection's lineage, which cannot be counted.
 _BLINDING = [Reason.NOT_CRAWLED.value, Reason.NOT_MINED.value, Reason.CRAWL_HELD.value]
-_FILTER = "($name::VARCHAR IS NULL OR connection = $name) AND ($reason::VARCHAR IS NULL OR reason = $reason)"
 _OUTSIDE = f"""
     SELECT x.connection, c.owners, owner.connection, count(DISTINCT (process, node))
     FROM (FROM open_problems WHERE {_FILTER} AND reason = '{Reason.OUT_OF_SCOPE}') x
@@ -58,12 +60,15 @@ _WAITING = f"""
            AND reason = '{Reason.NOT_CRAWLED}' GROUP BY ALL"""
 
 
-def report(snapshot: Snapshot, connection: str | None, reason: str | None, limit: int | None) -> Problems:
+def report(
+    snapshot: Snapshot, table: str | None, connection: str | None, reason: str | None, limit: int | None
+) -> Problems:
     snapshot.check_connections([connection])
     if reason is not None and reason not in set(Reason):
         raise UsageError(f"There is no reason `{reason}`. Choose from: {', '.join(sorted(Reason))}.")
-    chosen = {"name": connection, "reason": reason}
-    found = _ranked(snapshot, _FILTER, **chosen)
+    number = None if table is None else snapshot.find(End(table)).id
+    chosen: dict[str, object] = {"name": connection, "reason": reason, "table": number}
+    found = _ranked(snapshot, chosen)
     by_reason = Counter(problem.reason for problem in found)
     covered = [one for one in coverage(snapshot) if connection in (None, one.name)]
     return Problems(
@@ -71,18 +76,19 @@ def report(snapshot: Snapshot, connection: str | None, reason: str | None, limit
     )
 
 
-def of_processes(snapshot: Snapshot, ids: Collection[int]) -> list[Problem]:
-    return _ranked(snapshot, "process IN (SELECT unnest($ids))", ids=list(ids)) if ids else []
+def of_table(snapshot: Snapshot, table: int) -> list[Problem]:
+    """The problems of the statements that write it, or that it is if it is unresolved."""
+    return _ranked(snapshot, {"name": None, "reason": None, "table": table})
 
 
-def _ranked(snapshot: Snapshot, condition: str, **values: object) -> list[Problem]:
-    rows = snapshot.rows(_RANKED.format(condition=condition), blinding=_BLINDING, **values)
+def _ranked(snapshot: Snapshot, chosen: dict[str, object]) -> list[Problem]:
     return [
-        replace(Problem(*row), processes=tuple(map(process_id, examples or ()))) for *row, examples in rows
+        replace(Problem(*row), processes=tuple(map(process_id, examples or ())))
+        for *row, examples in snapshot.rows(_RANKED, blinding=_BLINDING, **chosen)
     ]
 
 
-def _mends(snapshot: Snapshot, chosen: dict[str, str | None]) -> list[Mend]:
+def _mends(snapshot: Snapshot, chosen: dict[str, object]) -> list[Mend]:
     gains: dict[str, int] = defaultdict(int)
     for origin, owners, owner, references in snapshot.rows(_OUTSIDE, **chosen):
         gains[_widen(snapshot, origin, owners, owner)] += references

@@ -324,6 +324,8 @@ class Tagged(Struct, frozen=True):
     column: str
     path: tuple[str, ...]
     """Full column names, from the one that the configuration tags to this one."""
+    copy: bool
+    """It may hold the value itself: some path to it passes no expression."""
 
 
 class Idle(Struct, frozen=True):

@@ -83,9 +83,14 @@ def _matching(snapshot: Snapshot, tag: str, patterns: tuple[str, ...]) -> set[Po
 
 def _list(snapshot: Snapshot, tag: str, spread: Spread) -> list[Tagged]:
     nodes = snapshot.nodes(table for table, _ in spread)
+    copies = {point for point, parent in spread.items() if parent is None}
+    for links in steps(
+        snapshot, set(copies), Route("downstream", indirect=False, roles=("identity", "manual"))
+    ):
+        copies.update(link.far("downstream") for link in links)
     paths: dict[Point | None, tuple[str, ...]] = {None: ()}
     found = []
     for (table, column), parent in spread.items():  # a column comes after the one that it came from
         path = paths[table, column] = (*paths[parent], with_column(nodes[table].name, column))
-        found.append(Tagged(tag, nodes[table].name, str(column), path))
+        found.append(Tagged(tag, nodes[table].name, str(column), path, (table, column) in copies))
     return found

@@ -1,7 +1,8 @@
 """The tables and columns that nothing has read lately."""
 
-from datetime import date, timedelta
+from datetime import date
 
+from lineage_assets.graph.history import last_days
 from lineage_assets.graph.results import Idle, Unused
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.model.errors import UsageError
@@ -46,18 +47,11 @@ _COLUMNS = f"""{_LAST_READS},
     WHERE j.seen >= $since AND (c.seen IS NULL OR c.seen < $since) AND node NOT IN (FROM opaque)"""
 
 
-def last_day(snapshot: Snapshot) -> date | None:
-    """The snapshot's day, or the last of the mined history if that is earlier, as in an archive."""
-    [last] = snapshot.values("SELECT max(day) FROM process_days")
-    return min(filter(None, (last, snapshot.as_of)), default=None)
-
-
 def unused(snapshot: Snapshot, days: int, columns: bool, connection: str | None) -> Unused:
     snapshot.check_connections([connection])
     if days < 1:
         raise UsageError(f"Cannot look back {days} days. Give a number from 1.")
-    until = last_day(snapshot)
-    since = until - timedelta(min(days, until.toordinal()) - 1) if until else None
+    since, until = last_days(snapshot, days)
     mined: dict[str, bool] = dict(
         snapshot.rows("SELECT name, coalesce(executions, 0) > 0 FROM connections ORDER BY name")
     )

@@ -43,6 +43,7 @@ class Route(NamedTuple):
     kinds: Collection[str] = ()
     connections: Collection[str] = ()
     limit: int | None = None
+    roles: Collection[str] = ()
 
 
 def sides(direction: Direction) -> tuple[str, str]:
@@ -107,7 +108,7 @@ def _table_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
 
 def _column_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:
     near, far = sides(route.direction)
-    is_plain = not (route.kinds or route.connections)
+    is_plain = not (route.kinds or route.connections or route.roles)
     if index := is_plain and snapshot.once(Indexes).built.get(near):
         rows: Iterable[Row] = set(index.leaving(wanted))
     else:
@@ -129,6 +130,8 @@ def _conditions(route: Route) -> str:
     conditions = [f"{near} IN (SELECT unnest($tables))"]
     if route.connections:
         conditions.append(f"{far} IN (SELECT id FROM nodes WHERE list_contains($connections, connection))")
+    if route.roles:
+        conditions.append("list_contains($roles, role)")
     if route.kinds:
         of_kinds = "SELECT (process, target) FROM table_edges WHERE list_contains($kinds, kind)"
         conditions.append(f"(process, target) IN ({of_kinds})")
@@ -136,7 +139,7 @@ def _conditions(route: Route) -> str:
 
 
 def _filters(route: Route) -> dict[str, list[str]]:
-    return {"kinds": list(route.kinds), "connections": list(route.connections)}
+    return {"kinds": list(route.kinds), "connections": list(route.connections), "roles": list(route.roles)}
 
 
 def describe(snapshot: Snapshot, depths: dict[Link, int]) -> list[Edge]:

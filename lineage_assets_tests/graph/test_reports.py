@@ -28,6 +28,7 @@ def test_problems_can_be_narrowed(tangle):
     rows = csv.DictReader(io.StringIO(tangle.text("problems", "--reason", "unknown_table", "--csv")))
     assert [row["reference"] for row in rows] == ["vendor.d.ids"]
     assert "FROM vendor.d.ids" in tangle.text("problems", "--reason", "unknown_table", "--full")
+    assert [problem.reason for problem in tangle.lineage.problems("dyn").problems] == ["unknown_column"]
     assert tangle.json("problems", "--connection", "twin")["total"] == 0
     assert tangle.run("problems", "--reason", "nope").exit_code == 2
 
@@ -69,11 +70,13 @@ def test_a_tag_follows_direct_lineage_across_connections_under_any_name(demo):
 
 def test_a_tag_put_by_hand_passes_manual_edges_and_no_filter(tangle):
     edits.add(tangle.lineage, "v1.x", "far/far.id")
-    assert [one.path[-1] for one in tangle.lineage.tags()] == [
-        "far/q.d.far.id",
-        "main/p.d.mid.x",
-        "main/p.d.raw.secret",
-        "main/p.d.v1.x",
+    edits.add(tangle.lineage, "main/raw.secret", "old.id")
+    assert [(one.path[-1], one.copy) for one in tangle.lineage.tags()] == [
+        ("far/q.d.far.id", False),
+        ("main/p.d.mid.x", False),
+        ("main/p.d.old.id", True),
+        ("main/p.d.raw.secret", True),
+        ("main/p.d.v1.x", False),
     ]
     assert "there is no column p.d.raw.no_such" in tangle.run("tags").stderr
     assert "Choose from: pii" in tangle.run("tags", "ppi").stderr
@@ -87,6 +90,10 @@ def test_reading_a_view_keeps_its_tables_in_use(tangle):
     assert idle["raw", None] == datetime(2026, 1, 2, 3)
     assert idle["rebuilt", None] is None
     assert {key for key in idle if key[1]} == {("mid", "secret"), ("v1", "x")}
+
+
+def test_the_days_reach_no_further_back_than_the_history(tangle):
+    assert tangle.lineage.unused(10**9).since == tangle.on("2026-01-04").diff().since == date(2026, 1, 2)
 
 
 def test_a_connection_with_no_history_is_not_judged(tangle):

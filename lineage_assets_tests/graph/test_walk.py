@@ -58,8 +58,8 @@ def test_filters_choose_the_edges_to_follow(demo, tangle):
 def test_a_cycle_ends_and_is_shown(tangle):
     assert tangle.text("downstream", "ping").splitlines()[:3] == [
         "main/p.d.ping",
-        "└─ main/p.d.pong  query",
-        "   └─ main/p.d.ping  query  (cycle)",
+        "└─ p.d.pong  query",
+        "   └─ p.d.ping  query  (cycle)",
     ]
 
 
@@ -72,7 +72,7 @@ def test_unresolved_and_ambiguous_ends_are_marked(demo):
 def test_an_answer_through_a_partial_statement_says_so(tangle):
     assert tangle.lineage.downstream("main/raw").gaps == ["main/p.d.dyn"]
     assert tangle.lineage.upstream("dyn.x").partial
-    assert "Partial: what writes main/p.d.dyn" in tangle.text("upstream", "dyn")
+    assert "Partial: what writes p.d.dyn" in tangle.text("upstream", "dyn")
 
 
 def test_an_earlier_day_has_the_edges_of_then(tangle):
