@@ -21,6 +21,7 @@ class Use(Enum):
     REMOTE_QUERY = auto()
 
 
+_WINDOW = 24
 _MANY = 1 << 30
 _ALL, _AFTER_FIRST, _KEYS = range(_MANY), range(1, _MANY), range(0, _MANY, 2)
 
@@ -52,7 +53,11 @@ _QUERY_ARGUMENTS: dict[str, tuple[Use, Container[int]]] = {
 }
 _ORDINAL_LISTS = frozenset(["", "BY", "ON", "ROLLUP", "CUBE", "SETS"])
 
-_MARK = re.compile(rf"[()\[\],;]|{words('BY', 'SELECT', 'VALUES', 'LIMIT', 'SET', 'PIVOT')}")
+_CLAUSES = ("BY", "SELECT", "VALUES", "LIMIT", "SET", "PIVOT")
+_MARK = re.compile(
+    "|".join([*map(re.escape, "()[]{},;"), *(rf"{word}(?<![\w@#$.]{word}){END}" for word in _CLAUSES)])
+)
+_KEY_ENDS = re.compile(r"\s*:(?![:=])")
 _LAST_WORD = re.compile(r"[\w$#@]*\Z")
 _QUERY_TEXT = re.compile(r"[\s(]*(?:SELECT|WITH|EXEC|EXECUTE|INSERT|UPDATE|MERGE|CALL|/\*|--)", re.I)
 _JSON_PATH = re.compile(r"""(?:(?:lax|strict) +)?\$(?:[.\[][\w.*\[\]"'$ -]*)?""")
@@ -120,6 +125,8 @@ class Literals:
         if self._rules.family in ("snowflake", "") and _BEFORE_A_TABLE.search(before):
             is_table = _TABLE_OR_FILE.fullmatch(value) and self._bracket(start).clause == "SELECT"
             return Use.STRUCTURE if is_table else Use.DATA
+        if before.endswith(("{", ",")) and _KEY_ENDS.match(self._bare, end):
+            return Use.STRUCTURE
         if before.endswith(("(", ",", "[")):
             return self._argument(self._bracket(start), start, value)
         return Use.DATA
@@ -146,9 +153,9 @@ class Literals:
 
     def before(self, position: int) -> str:
         """The last few characters of code before a position."""
-        while position and self._bare[position - 1].isspace():
-            position -= 1
-        return self._bare[max(0, position - 24) : position]
+        while position > _WINDOW and self._bare[position - _WINDOW : position].isspace():
+            position -= _WINDOW
+        return self._bare[max(0, position - 2 * _WINDOW) : position].rstrip()[-_WINDOW:]
 
     def _empties(self, before: str, digit: str, end: int) -> bool:
         """WHERE 1 = 0 and LIMIT 0 copy only a table's shape."""
@@ -198,11 +205,11 @@ class Literals:
             sign, inner = mark[0], brackets[-1]
             if sign == ",":
                 inner.argument += 1
-            elif sign in ("(", "["):
+            elif sign in ("(", "[", "{"):
                 brackets.append(self._opened(sign, mark.start(), inner))
             elif sign == ";":
                 brackets[:] = [_Bracket("")]
-            elif sign not in (")", "]"):
+            elif sign not in (")", "]", "}"):
                 inner.clause = sign
                 inner.pivots = False
             elif len(brackets) > 1:

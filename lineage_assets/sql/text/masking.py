@@ -24,12 +24,12 @@ _UNQUOTED_SECRET = re.compile(
     rf"|(?m:^)\s?CONN(?:ECT)?\s+{PART}/({PART})"
 )
 _INLINE_ROWS = re.compile(r"\s*INSERT\s(?:(?!\bSELECT\b)[^;]){1,20000}?\sFORMAT\s+\w++")
-_SECRET_WORDS = ("IDENTIFIED", "PASSW", "SECRET", "SP_ADDLOGIN", "CONN")
+_SECRET_WORDS = ("IDENTIFIED", "PASSW", "SECRET", "SP_ADDLOGIN", "CONN ", "CONNECT ")
 _URL_SECRET = re.compile(r"(?<=://)[^\s/@`'\"]{0,256}:[^\s@`'\"]{1,256}@|\?(?<=\w\?)\w{1,64}=[^\s`'\"]*")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?(?P<time>[ T]\d\d?:\d\d.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::[\d.]+)?")
 _BINARY = re.compile(r"[xXbB](?=')")
-_GAP = re.compile(r"  ++")
+_GAP = re.compile(r"  (?<!   )(?:(?<!\n  ) *+| *+(?=[\r\n])| {79,}+)")
 
 
 def mask(text: str, dialect: str) -> str:
@@ -62,14 +62,16 @@ class _Masker:
                 written.append(replacement)
                 done = end
         masked = "".join(written).strip()
-        if source.cut and not source.bare.endswith('"'):
-            masked = masked[:-1] if masked.endswith("'") and source.bare.endswith("'") else masked + " /*"
+        if source.cut:
+            masked = f"{masked} /*".lstrip()  # so that it is still seen to be cut short
         return _URL_SECRET.sub("", masked) if "://" in masked else masked
 
     def _mask_between(self, source: Source, literals: Literals, done: int, end: int, out: list[str]) -> None:
         for literal in _LITERAL.finditer(source.bare, done, end):
             start = literal.start()
             out.append(_tidy(source, done, start))
+            if source.bare[start - 1 : start] == "'":
+                out.append(" ")  # two strings side by side must not become one
             done = literal.end()
             judge = self._string if literal[0][0] == "'" else self._number
             out.append(judge(source, literals, start, done))
@@ -77,8 +79,6 @@ class _Masker:
 
     def _string(self, source: Source, literals: Literals, start: int, end: int) -> str:
         literal = source.text[start:end]
-        if source.cut and end == len(source.text):
-            return "'?'"
         value = strings.decode(literal, self._rules)
         use = literals.string(start, end, value)
         if use is Use.STRUCTURE:
@@ -114,7 +114,9 @@ class _Masker:
 
     def _embedded(self, sql: str, rules: Lexicon, like: str) -> str:
         masked = _Masker(rules, self._holes, self._depth + 1).mask(sql)
-        return strings.encode(f"\n{masked}\n" if "\n" in masked else masked, self._rules, like)
+        return strings.encode(
+            f"\n{masked}\n" if "\n" in masked and like[:1] == "$" else masked, self._rules, like
+        )
 
     def _secrets(self, source: Source) -> list[tuple[int, int, str]]:
         """Passwords that are written as names, and rows that follow an INSERT in a format of their own."""
@@ -151,12 +153,7 @@ def _tidy(source: Source, start: int, end: int) -> str:
         return source.text[start:end]
     kept = []
     for gap in _GAP.finditer(source.bare, start, end):
-        first, last = gap.span()
-        if source.bare[last : last + 1] in ("\r", "\n"):
-            spaces = 0
-        else:
-            indents = source.bare[first - 1 : first] == "\n" and last - first <= 40
-            spaces = last - first if indents else 1
-        kept.append(source.text[start : first + spaces])
-        start = last
+        ends_line = source.bare[gap.end() : gap.end() + 1] in ("\r", "\n")
+        kept.append(source.text[start : gap.start() + (not ends_line)])
+        start = gap.end()
     return "".join(kept) + source.text[start:end]

@@ -1,8 +1,9 @@
-"""The flat sequence that a script or routine is lowered to. Control flow is gone: every branch runs.
+"""The sequence that a script or routine is lowered to. Conditions are gone: every branch may run.
 
 Names are text as written, quotes included. A piece holds only what the parser or the binder can use.
 """
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from lineage_assets.model.problems import Problem
@@ -37,8 +38,8 @@ class Shape(NamedTuple):
 class Hold(NamedTuple):
     """A cursor, record, collection or result set takes the rows of `query`.
 
-    It can then be read as a table (`FETCH c INTO a, b` is `Assign(("a", "b"), "SELECT * FROM c")`) and
-    as a record (`r.x`).
+    It is then read as a record (`r.x`, `r.*`), or with `is_table` as a table: `FETCH c INTO a, b` is
+    `Assign(("a", "b"), "SELECT * FROM c")`.
     """
 
     name: str
@@ -47,6 +48,7 @@ class Hold(NamedTuple):
     shape: Shape = Shape()
     unpacks: bool = False
     """Each field is also a variable."""
+    is_table: bool = False
 
 
 class Call(NamedTuple):
@@ -107,13 +109,19 @@ class Return(NamedTuple):
     query: str
 
 
-class Branch(NamedTuple):
-    """Pieces that may run any number of times: an arm of IF or CASE, a loop, a handler."""
+class Runs(StrEnum):
+    MAYBE = "maybe"
+    """An arm of IF or CASE, or a handler."""
+    REPEATEDLY = "repeatedly"
+    APART = "apart"
+    """Once, and a USE among the pieces ends with them."""
+    ONE_ARM = "one arm"
+    """Each piece is a branch, and exactly one of them runs."""
 
+
+class Branch(NamedTuple):
     pieces: tuple["Piece", ...]
-    repeats: bool = False
-    scoped: bool = False
-    """A USE among them ends with them."""
+    runs: Runs = Runs.MAYBE
 
 
 class Definition(NamedTuple):

@@ -100,6 +100,8 @@ def _read_text(walk: Walk, text: str) -> None:
 
 def _read(walk: Walk, source: Source) -> None:
     walk.tracks_values = _tracks_values(source.bare)
+    if "PREPARE" in source.bare:
+        walk.executed = set(re.findall(r"\bEXECUTE\s+(\w+)", source.bare))
     for start, end in batches(source.bare, walk.family):
         walk.source, walk.offset = source.part(start, end), start
         _read_batch(walk)

@@ -200,6 +200,13 @@ _SIMPLER = Rewrites(
     Rewrite("mssql", "USING", r"\bUSING~<string>"),
     Rewrite("postgres", "USING", r"(\bUSING~\([^()]*+\))~AS\s+\w++", r"\1"),
     Rewrite("postgres", "USING", r"\bUSING~[<>]=?"),
+    Rewrite("mysql", "AGAINST", r"\bMATCH\s+(<name>(?:~,~<name>)*+)\s+AGAINST\b", r"MATCH (\1) AGAINST"),
+    Rewrite(
+        "clickhouse",
+        "SETTINGS",
+        r"\bSETTINGS\s+\w++~=~(?:<string>|[\w.]++)(?:~,~\w++~=~(?:<string>|[\w.]++))*+",
+    ),
+    Rewrite("clickhouse", "TOTALS", r"\bWITH\s+TOTALS\b"),
     Rewrite("mysql", "OJ", r"\{~OJ\b([^{}]*+)\}", r" \1 "),
     Rewrite("oracle", "VERSIONS", r"\bVERSIONS\s+BETWEEN\s+TIMESTAMP\s[^;]{1,200}?\bAND\s+[\w:]++"),
     Rewrite("oracle", "PARTITION", r"\bPARTITION\s+BY~\([^()]*+\)(?=~(?:LEFT|RIGHT|FULL|ON)\b)"),

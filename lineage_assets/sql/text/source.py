@@ -41,7 +41,7 @@ class Source(NamedTuple):
     """As written, with spaces in place of comments."""
     bare: str
     cut: bool = False
-    """The text ends inside a string, a quoted name or a comment."""
+    """The text ends inside a string, a quoted name or a comment. A zero stands for such a string."""
 
     def part(self, start: int, end: int | None = None) -> Source:
         return Source(self.text[start:end], self.bare[start:end])
@@ -149,7 +149,11 @@ class _Scanner:
             start, end = token.span()
             first = text[start]
             self.cut = token.lastgroup is not None and token.lastgroup.startswith("cut")
-            if first in rules.name_quotes:
+            if self.cut:
+                shown = filler = ("" if first in rules.name_quotes else " 0"[: end - start]).ljust(
+                    end - start
+                )
+            elif first in rules.name_quotes:
                 shown, filler = token[0], _filled('"', "_", end - start)
             elif first in rules.string_quotes or first == "$":
                 if start > done and (prefix := _prefix(text, done, start)):
@@ -186,7 +190,7 @@ def _prefix(text: str, earliest: int, quote: int) -> re.Match[str] | None:
 
 
 def _filled(quote: str, filler: str, length: int) -> str:
-    return quote + filler * (length - 2) + quote if length > 1 else " "
+    return quote + filler * (length - 2) + quote
 
 
 def _has_escaped_space(source: Source) -> bool:

@@ -12,7 +12,8 @@ PARSERS = ["sqlfluff", "sqlparse"]
     [
         (
             "postgres",
-            'WITH c AS (SELECT EXTRACT(day FROM d) FROM s) INSERT INTO x."T" SELECT * FROM c, u JOIN f(1) g ON true',
+            'WITH c AS (SELECT EXTRACT(day FROM d) FROM s) INSERT INTO x."T" SELECT * FROM '
+            "c, u JOIN f(1) g ON true",
             ("s", "u"),
             ('x."T"',),
         ),
@@ -53,7 +54,10 @@ def test_a_name_that_a_log_may_have_cut_is_left_out():
 
 
 def test_auto_gives_the_tables_of_what_sqlglot_cannot_read_and_says_so():
-    text = "INSERT INTO t SELECT a FROM s MODEL PARTITION BY (a) DIMENSION BY (b) MEASURES (c) RULES (c[1] = c[2])"
+    text = (
+        "INSERT INTO t SELECT a FROM s MODEL PARTITION BY (a) DIMENSION BY (b) MEASURES "
+        "(c) RULES (c[1] = c[2])"
+    )
 
     found = analyze(text, "oracle", schema="D").to_dict()
 

@@ -10,7 +10,8 @@ from lineage_assets_tests.sql.text import variations as vary
     [
         (
             "bigquery",
-            "/* run 7 */\nSELECT a -- why\n  FROM `p-1.d.t_2`\nWHERE d = DATE '2026-03-04' AND n > 1.5 AND s = \"x\"",
+            "/* run 7 */\nSELECT a -- why\n  FROM `p-1.d.t_2`\nWHERE d = DATE '2026-03-04' "
+            'AND n > 1.5 AND s = "x"',
             "SELECT a\n  FROM `p-1.d.t_2`\nWHERE d = DATE '1970-01-01' AND n > 9.9 AND s = '?'",
         ),
         (
@@ -64,7 +65,8 @@ def test_data_goes_and_structure_stays(dialect, text, masked):
         ("mssql", "EXEC sp_addlinkedsrvlogin 's', @rmtpassword = MARKER"),
         (
             "mssql",
-            "SELECT * FROM OPENROWSET('MSOLEDBSQL', 'Server=s;Pwd=MARKER', 'SELECT a FROM t WHERE b = ''MARKER''')",
+            "SELECT * FROM OPENROWSET('MSOLEDBSQL', 'Server=s;Pwd=MARKER', 'SELECT a FROM t "
+            "WHERE b = ''MARKER''')",
         ),
         ("mssql", "CREATE PROCEDURE p @k varchar(9) = 'MARKER' AS PRINT 'MARKER' RETURN 'MARKER'"),
         ("mssql", "SELECT a FROM t WHERE b LIKE 'MARKER' UNION SELECT TOP 1 'MARKER' FROM u"),
@@ -89,7 +91,8 @@ def test_data_goes_and_structure_stays(dialect, text, masked):
         ("snowflake", "CREATE FUNCTION f() RETURNS INT LANGUAGE PYTHON AS $$ key = 'MARKER' $$"),
         (
             "clickhouse",
-            "SELECT * FROM mysql('h:3306', 'db', 't', 'MARKER', 'MARKER'), s3('https://x?sig=MARKER', 'MARKER')",
+            "SELECT * FROM mysql('h:3306', 'db', 't', 'MARKER', 'MARKER'), "
+            "s3('https://x?sig=MARKER', 'MARKER')",
         ),
         ("clickhouse", "SELECT * FROM remote('h', db.t, 'MARKER', 'MARKER'), remote('h', 'db.t', 'MARKER')"),
         ("clickhouse", "SELECT * FROM mysql(creds, table = 't', password = 'MARKER')"),
@@ -132,3 +135,16 @@ def test_text_that_was_cut_short_is_still_reported_as_such(ending):
 
     assert "truncated_text" in [problem["reason"] for problem in found["problems"]]
     assert found["tables"] == {"s.t": ["s.s"]}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text"),
+    [
+        ("athena", "SELECT a'"),
+        ("athena", 'SELECT a FROM "'),
+        ("athena", "SELECT 'a'E'cut"),
+        ("mysql", "SELECT 'a'\"b\""),
+    ],
+)
+def test_masking_odd_endings_and_neighbours_twice_changes_nothing(dialect, text):
+    assert mask(mask(text, dialect), dialect) == mask(text, dialect)

@@ -52,6 +52,14 @@ class Constants:
             texts = tuple(dict.fromkeys(text for outcome in outcomes for text in outcome.get(name, UNKNOWN)))
             self.variables[name] = texts if len(texts) <= MAX_ALTERNATIVES else UNKNOWN
 
+    def forget_uncertain(self, before: dict[str, Texts]) -> None:
+        """A text that a loop builds up at run time is not the one from before the loop."""
+        self.variables = {
+            name: texts
+            for name, texts in self.variables.items()
+            if None not in texts or texts == before.get(name)
+        }
+
     def spend(self, characters: int) -> bool:
         if self._outer:
             return self._outer.spend(characters)

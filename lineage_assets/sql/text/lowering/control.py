@@ -200,11 +200,11 @@ def _for(walk: Walk, found: re.Match[str]) -> int | None:
         return None
     names = [source.text[a:b] for a, b in source.items(*found.span(1))] if found[1] else ["loop__row"]
     start, end = source.trimmed(found.end(), body.start())
-    walk.declared(*names)
     if found[0].startswith("FOREACH"):
         emit_into(walk, names, f"SELECT {source.text[start:end]}")
     else:
         _loop_rows(walk, names, start, end)
+    walk.own(*names)
     walk.push(Kind.LOOP)
     return body.end()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from lineage_assets.sql.text.lowering.queries import QUERY, emit_into, receiver
 from lineage_assets.sql.text.lowering.walk import RUN_TIME_TEXT, Walk
-from lineage_assets.sql.text.pieces import Branch, Piece, Sql, Use
+from lineage_assets.sql.text.pieces import Branch, Piece, Runs, Sql, Use
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import scan, words
 
@@ -42,7 +42,7 @@ def run(walk: Walk, text: str, result: Result | None = None, *, always: bool = T
         elif always:
             pieces.append(result(""))
     if walk.family == "mssql" and any(isinstance(piece, Use) for piece in pieces):
-        pieces = [Branch(tuple(pieces), scoped=True)]
+        pieces = [Branch(tuple(pieces), Runs.APART)]
     walk.emit(*pieces)
 
 
@@ -129,7 +129,7 @@ def _prepare(walk: Walk, found: re.Match[str], end: int) -> None:
     from_string = walk.family == "mysql"
     text = text_of(walk, found.end(), end) if from_string else walk.source.text[found.end() : end]
     walk.prepared[found[1]] = text
-    if not compiled(rf"\bEXECUTE\s+{found[1]}\b").search(walk.source.bare, end, end + 100_000):
+    if found[1] not in walk.executed:
         run(walk, text)
 
 

@@ -130,7 +130,7 @@ def _collections_as_tables(walk: Walk, source: Source) -> list[tuple[int, int, s
     return [
         (
             *found.span(),
-            f"{found[1]} " if found[1] in walk.records else f"(SELECT {found[1]} AS column_value FROM DUAL)",
+            f"(SELECT {found[1]}{'.*' if found[1] in walk.records else ' column_value'} FROM DUAL)",
         )
         for found in _COLLECTION_TABLE.finditer(source.bare)
         if found[1] in walk.collections

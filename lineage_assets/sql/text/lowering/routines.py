@@ -213,9 +213,7 @@ def _quoted_body(
         and "EXECUTE" not in source.bare
         and _WRITES_TRIGGER_ROW.search(scan(text, walk.rules).bare)
     ):
-        hint = (
-            "The table of NEW and OLD is named only by CREATE TRIGGER. Add that statement, or a manual edge."
-        )
+        hint = "Only CREATE TRIGGER names the table of NEW and OLD. Add it, or a manual edge."
         walk.lose(Reason.UNSUPPORTED, header.name or "trigger", hint)
     walk.pop()
 
@@ -273,7 +271,9 @@ def _trigger(walk: Walk, found: re.Match[str]) -> int | None:
     rows = ["inserted", "deleted"] if walk.family == "mssql" else [*_ROWS]
     rows += [source.group(alias, 1) for alias in _ROW_ALIAS.finditer(source.bare, found.end(), body.start())]
     if found["table"] not in ("DATABASE", "SCHEMA", "ALL"):
-        walk.emit(*(Hold(row, f"SELECT * FROM {source.group(found, 'table')}") for row in rows))
+        walk.top.trigger_table = table = source.group(found, "table")
+        are_tables = walk.family == "mssql" or "ROW" not in source.bare[found.end() : body.end()].split()
+        walk.emit(*(Hold(row, f"SELECT * FROM {table}", is_table=are_tables) for row in rows))
     if body[0].startswith("EXECUTE") and (function := compiled("~(<name>)").match(source.bare, body.end())):
         walk.emit(Call(source.group(function, 1), tuple(("", row) for row in _ROWS)))
         walk.pop()

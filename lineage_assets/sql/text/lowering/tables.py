@@ -216,10 +216,10 @@ def _alter_column(walk: Walk, table: str, verb: str, column: str, other: str) ->
         emit_query(walk, f"ALTER TABLE {table} RENAME COLUMN {column} TO {other}")
 
 
-@RULES.on("CREATE", r"[\w\s]{0,40}?\b(?:SCHEMA|DATABASE) (?:IF\s+NOT\s+EXISTS )?(<name>) CLONE\b")
+@RULES.on("CREATE", r"[\w\s]{0,40}?\bDATABASE (?:IF\s+NOT\s+EXISTS )?(<name>) CLONE\b")
 @RULES.on("ALTER", r"(?:SCHEMA|DATABASE) (?:IF\s+EXISTS )?(<name>) SWAP\s+WITH\b")
 def _whole_schema(walk: Walk, statement: Source, found: re.Match[str]) -> None:
-    hint = "A clone or swap of a whole schema or database is not followed. Add manual edges for its tables."
+    hint = "A clone of a database, or a swap of one or of a schema, is not followed. Add manual edges."
     walk.lose(Reason.UNSUPPORTED, statement.group(found, 1), hint)
 
 
@@ -229,6 +229,11 @@ def _whole_schema(walk: Walk, statement: Source, found: re.Match[str]) -> None:
 )
 def _stream(walk: Walk, statement: Source, found: re.Match[str]) -> None:
     emit_query(walk, f"CREATE VIEW {statement.group(found, 1)} AS SELECT * FROM {statement.group(found, 2)}")
+
+
+@RULES.on("CREATE", r"[\w\s]{0,40}?\bSCHEMA (?:IF\s+NOT\s+EXISTS )?<name> CLONE\b")
+def _clone_schema(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    emit_query(walk, statement)
 
 
 @RULES.on("EXPORT", "DATA ", only="bigquery")

@@ -116,21 +116,21 @@ def _declare_cursor(walk: Walk, found: re.Match[str], end: int) -> None:
 def _cursor_query(walk: Walk, start: int, end: int) -> str:
     options = walk.source.find(_CURSOR_OPTIONS, start, end)
     query = resolved(walk, start, options.start() if options else end)
-    return query.text if QUERY.match(query.bare) else f"SELECT * FROM {query.text}"
+    return query.text if QUERY.match(query.bare) else f"SELECT {query.text}.*"
 
 
 def open_cursor(walk: Walk, name: str, arguments: tuple[int, int] | None = None) -> str:
     """A cursor reads its tables when it is opened. Gives the query for its rows."""
     cursor = walk.cursors.get(name.upper())
     if cursor is None:
-        return f"SELECT * FROM {name}" if name.upper() in walk.records else "SELECT NULL"
+        return f"SELECT {name}.*" if name.upper() in walk.records else "SELECT NULL"
     values = walk.source.items(*arguments) if arguments else []
     walk.emit(Declare(cursor.parameters))
     for parameter, (start, end) in zip(cursor.parameters, values, strict=False):
         named = walk.source.find("=>|:=", start, end)
         target = walk.source.text[start : named.start()].strip() if named else parameter
         assign(walk, target, named.end() if named else start, end)
-    emit_query(walk, cursor.query, lambda text: Hold(_holder(name), text))
+    emit_query(walk, cursor.query, lambda text: Hold(_holder(name), text, is_table=True))
     walk.cursors[name.upper()] = cursor._replace(is_open=True)
     return f"SELECT * FROM {_holder(name)}"
 
@@ -232,7 +232,9 @@ def _open_for(walk: Walk, found: re.Match[str], end: int) -> None:
         open_cursor(walk, name)
     else:
         run = _DYNAMIC.match(walk.source.bare, found.end(), end)
-        dynamic.execute(walk, (run or found).end(), end, lambda query: Hold(_holder(name), query))
+        dynamic.execute(
+            walk, (run or found).end(), end, lambda query: Hold(_holder(name), query, is_table=True)
+        )
 
 
 @RULES.on("OPEN", r"(?:GLOBAL\s+)?(<name>)~(\()?")
@@ -263,14 +265,16 @@ def _return(walk: Walk, found: re.Match[str], end: int) -> None:
     name = value.bare.strip("() ")
     if found[1] or name in walk.records or name in walk.cursors:
         name = found[1] or name
-        emit_query(walk, f"SELECT * FROM {_holder(name) if name in walk.cursors else name}", Return)
+        emit_query(
+            walk, f"SELECT * FROM {_holder(name)}" if name in walk.cursors else f"SELECT {name}.*", Return
+        )
     elif name not in ("NEW", "OLD") and not is_constant(name):
         emit_return(walk, value)
 
 
 @RULES.on(
     "",
-    r"(:?<name>(?:~(?:\([^;()]*+\)|\[[^;\[\]]*+\])(?:~\.~<name>)?)*+)~:=",
+    r"(:?<name>(?:~(?:\((?:[^;()]|\((?:[^;()]|\([^;()]*+\))*+\))*+\)|\[[^;\[\]]*+\])(?:~\.~<name>)?)*+)~:=",
     only="oracle postgres redshift snowflake",
 )
 @RULES.on("", r"(<name>)~=", only="postgres redshift")

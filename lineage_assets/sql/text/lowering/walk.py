@@ -13,7 +13,18 @@ from lineage_assets.sql.text.lexicon import Lexicon
 from lineage_assets.sql.text.limits import MAX_BLOCK_NESTING, MAX_EMBEDDING, TooLargeError
 from lineage_assets.sql.text.lowering.constants import UNKNOWN, Constants, Texts
 from lineage_assets.sql.text.lowering.tsql_boundaries import statement_end
-from lineage_assets.sql.text.pieces import Assign, Branch, Declare, Definition, Hold, Lost, Piece, Shape
+from lineage_assets.sql.text.pieces import (
+    Assign,
+    Branch,
+    Declare,
+    Definition,
+    Hold,
+    Lost,
+    Piece,
+    Runs,
+    Shape,
+    Sql,
+)
 from lineage_assets.sql.text.source import Source
 
 RUN_TIME_TEXT = "?"
@@ -55,8 +66,11 @@ class Frame:
     selects: bool = False
     """It is a CASE, which a bare END may close."""
     pieces: list[Piece] = field(default_factory=list)
+    arms: list[Branch] = field(default_factory=list)
     closing: list[Piece] = field(default_factory=list)
-    declared: list[str] = field(default_factory=list)
+    declared: dict[str, Frame] = field(default_factory=dict)
+    """The variables of a routine, each with the block that first declared it."""
+    trigger_table: str = ""
     entry: dict[str, Texts] = field(default_factory=dict)
     outcomes: list[dict[str, Texts]] = field(default_factory=list)
     reads_before: int = 0
@@ -78,6 +92,8 @@ class Walk:
         self.constants: list[Constant] = []
         self.cursors: dict[str, Cursor] = {}
         self.prepared: dict[str, str] = {}
+        self.executed: set[str] = set()
+        """The words that follow EXECUTE anywhere in the text."""
         self.types: dict[str, Shape] = {}
         """The types of records, and of collections of records."""
         self.records: dict[str, Shape] = {}
@@ -97,15 +113,36 @@ class Walk:
 
     def emit(self, *pieces: Piece) -> None:
         self.top.pieces.extend(pieces)
+        if len(self.frames) > 1 and self.frames[1].trigger_table:
+            self.top.pieces.extend(_changes_of_the_row(self.frames[1].trigger_table, pieces))
         if self.tracks_values:
             for piece in pieces:
                 if isinstance(piece, Assign | Declare | Hold):
                     for name in [piece.name] if isinstance(piece, Hold) else piece.names:
                         self.values.assign(name, UNKNOWN)
 
-    def declared(self, *names: str) -> None:
+    @property
+    def routine(self) -> Frame:
+        return next((frame for frame in reversed(self.frames) if frame.header), self.frames[0])
+
+    def own(self, *names: str) -> None:
         """These variables belong to the innermost routine."""
-        next((frame for frame in reversed(self.frames) if frame.header), self.top).declared.extend(names)
+        for name in names:
+            self.routine.declared.setdefault(name.lower(), self.top)
+
+    def declared(self, *names: str) -> None:
+        """As `own`, and until their block ends they hide those of outer blocks."""
+        self.own(*names)
+        for name in names:
+            owner = self.routine.declared[name.lower()]
+            if (
+                owner is not self.top
+                and any(owner is frame for frame in self.frames)
+                and self.family != "mssql"
+            ):
+                hidden = f"hidden__{len(self.frames)}_{len(self.top.closing)}"
+                self.emit(Assign((hidden,), f"SELECT {name}"))
+                self.top.closing.append(Assign((name,), f"SELECT {hidden}"))
 
     def lose(self, reason: Reason, reference: str, hint: str) -> None:
         self.emit(Lost(Problem(reason, reference, hint)))
@@ -148,7 +185,7 @@ class Walk:
     def next_arm(self, *, last: bool = False) -> None:
         """ELSE, WHEN or a handler starts. It sees the variables as they were before the other arms."""
         frame = self.top
-        self._hand_over(frame, self.frames[-2])
+        self._end_arm(frame, self.frames[-2])
         if frame.optional:
             frame.outcomes.append(self.values.variables)
             self.values.variables = dict(frame.entry)
@@ -165,10 +202,16 @@ class Walk:
             own = tuple(frame.declared) if self.family in _SHARE_VARIABLES else None
             self.top.pieces.append(frame.header._replace(pieces=(*frame.pieces, *frame.closing), own=own))
             return
-        self._hand_over(frame, self.top)
+        self._end_arm(frame, self.top)
+        if any(arm.pieces for arm in frame.arms):
+            no_arm = [] if frame.exhaustive else [Branch(())]
+            self.top.pieces.append(Branch((*frame.arms, *no_arm), Runs.ONE_ARM))
+        self.top.pieces.extend(frame.closing)
         if frame.optional:
             skipped = [] if frame.exhaustive else [frame.entry]
             self.values.merge([*frame.outcomes, self.values.variables, *skipped])
+        if frame.kind is Kind.LOOP:
+            self.values.forget_uncertain(frame.entry)
 
     def finish_statement(self, end: int) -> int:
         """Close the frames that hold one statement. Gives the position at which reading goes on."""
@@ -185,9 +228,13 @@ class Walk:
             self.pop()
         return end
 
-    def _hand_over(self, frame: Frame, parent: Frame) -> None:
-        if frame.optional and frame.pieces:
-            parent.pieces.append(Branch(tuple(frame.pieces), frame.kind is Kind.LOOP))
+    def _end_arm(self, frame: Frame, parent: Frame) -> None:
+        if frame.kind is Kind.CHOICE:
+            frame.arms.append(Branch(tuple(frame.pieces)))
+        elif frame.optional and frame.pieces:
+            parent.pieces.append(
+                Branch(tuple(frame.pieces), Runs.REPEATEDLY if frame.kind is Kind.LOOP else Runs.MAYBE)
+            )
         else:
             parent.pieces.extend(frame.pieces)
         frame.pieces = []
@@ -202,6 +249,14 @@ class Walk:
             last = self.constants.pop()
             self.constants.append(last._replace(value=f"{last.value}\n;\n{RUN_TIME_TEXT}"))
             self.lose_dynamic()
+
+
+def _changes_of_the_row(table: str, pieces: tuple[Piece, ...]) -> list[Piece]:
+    """What a trigger assigns to NEW is written to its table."""
+    names = (name.lstrip(":") for piece in pieces if isinstance(piece, Assign) for name in piece.names)
+    return [
+        Sql(f"UPDATE {table} SET {name[4:]} = {name}") for name in names if name.upper().startswith("NEW.")
+    ]
 
 
 class Cursor(NamedTuple):

@@ -103,3 +103,26 @@
     EXPORT DATA OPTIONS (uri = 'gs://MARKER/*') AS SELECT * FROM s.log;
     LOAD DATA INTO s.src FROM FILES (uris = ['gs://MARKER']);
   columns: {log.v: src.a}
+
+- id: variable-named-like-a-column
+  sql: |
+    DECLARE a INT64 DEFAULT (SELECT MAX(c) FROM s.other); INSERT s.log SELECT a FROM s.src;
+  columns: {log.v: src.a}
+
+- id: struct-loop-variable-and-nested-blocks
+  sql: |
+    BEGIN BEGIN
+    FOR r IN (SELECT STRUCT(a AS p, b AS q) AS pair FROM s.src) DO
+      EXECUTE IMMEDIATE "INSERT s.log VALUES (?)" USING r.pair.q;
+    END FOR; END; END;
+  columns: {log.v: src.b}
+
+- id: dynamic-sql-in-a-set-variable
+  sql: |
+    DECLARE q STRING; SET q = '''CREATE OR REPLACE TABLE s.fresh AS ''' || "SELECT a AS v FROM s.src"; EXECUTE IMMEDIATE q;
+  columns: {fresh.v: src.a}
+
+- id: case-with-a-subject
+  sql: |
+    DECLARE m STRING; CASE m WHEN 'a' THEN INSERT s.log SELECT a FROM s.src; WHEN 'b' THEN TRUNCATE TABLE s.log; ELSE INSERT s.log SELECT c FROM s.other; END CASE;
+  columns: {log.v: other.c src.a}

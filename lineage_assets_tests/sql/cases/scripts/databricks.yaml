@@ -60,3 +60,14 @@
 
     INSERT INTO dst (x) SELECT c FROM other
   columns: {log.v: src.a, dst.x: other.c}
+
+- id: while-and-if
+  sql: |
+    BEGIN DECLARE n INT DEFAULT (SELECT MAX(a) FROM src); DECLARE m INT;
+     WHILE n > 0 DO IF n > 5 THEN SET (m) = (SELECT MAX(c) FROM other); ELSEIF n = 1 THEN ITERATE x; END IF; INSERT INTO dst (x, y) VALUES (n, m); END WHILE; END
+  columns: {dst.x: src.a, dst.y: other.c}
+
+- id: rename-and-restore
+  sql: |
+    ALTER TABLE s.log RENAME TO s.fresh; RESTORE TABLE src TO VERSION AS OF 1; ALTER TABLE src RENAME COLUMN a TO z; ALTER TABLE src ADD COLUMNS (p INT, q INT);
+  columns: {fresh.v: log.v}

@@ -325,3 +325,73 @@
     GO
     ALTER TABLE log_next SWITCH PARTITION $PARTITION.f(1) TO log PARTITION 2 WITH (WAIT_AT_LOW_PRIORITY (MAX_DURATION = 1 MINUTES, ABORT_AFTER_WAIT = SELF))
   columns: {fresh.v: src.a, log.v: log_next.v}
+
+- id: temp-dropped-and-made-again-in-a-loop
+  sql: |
+    WHILE 1 = 1 BEGIN
+     SELECT a INTO #t FROM src INSERT dst (x) SELECT a FROM #t DROP TABLE #t
+     SELECT c AS a INTO #t FROM other INSERT log SELECT a FROM #t DROP TABLE #t
+    END
+  columns: {dst.x: src.a, log.v: other.c}
+
+- id: case-in-set-and-if
+  sql: |
+    DECLARE @v int
+    SET @v = CASE WHEN 1 = 1 THEN (SELECT MAX(a) FROM src) ELSE 0 END
+    IF CASE WHEN @v > 1 THEN 1 ELSE 0 END = 1 INSERT log VALUES (@v) ELSE UPDATE dst SET x = CASE WHEN 1 = 0 THEN @v END
+  columns: {log.v: src.a, dst.x: src.a}
+
+- id: insert-with-cte-after-create
+  sql: |
+    CREATE TABLE #t (n int)
+    ;WITH a AS (SELECT a FROM src), b AS (SELECT a FROM a)
+    INSERT INTO #t SELECT a FROM b
+    SELECT * FROM #t
+    UPDATE dst SET x = (SELECT MAX(n) FROM #t)
+    DELETE FROM dst WHERE x IS NULL
+    INSERT log EXEC sp_executesql N'SELECT c FROM other'
+  columns: {dst.x: src.a, log.v: other.c}
+
+- id: table-variable-joined-and-updated
+  sql: |
+    DECLARE @t AS TABLE (k int, n int NULL)
+    INSERT INTO @t (k) SELECT id FROM src
+    UPDATE t SET n = o.c FROM @t t JOIN other o ON o.id = t.k
+    UPDATE @t SET n = n + 1
+    DELETE FROM @t WHERE n = 0
+    MERGE dst USING @t s ON s.k = dst.id WHEN MATCHED THEN UPDATE SET x = s.n;
+  columns: {dst.x: other.c}
+  tables: {dst: other src}
+
+- id: concatenated-in-exec
+  sql: |
+    DECLARE @cols varchar(50) = 'a, b', @from varchar(50); SELECT @from = 'dbo.src'
+    EXEC ('INSERT dst (x, y) SELECT ' + @cols + ' FROM ' + @from)
+  columns: {dst.x: src.a, dst.y: src.b}
+
+- id: select-builds-text-from-rows
+  sql: |
+    DECLARE @sql nvarchar(max) = N''
+    SELECT @sql += N'INSERT log SELECT a FROM ' + QUOTENAME(c) FROM other
+    EXEC sp_executesql @sql
+  columns: {}
+  problems: [dynamic_sql]
+
+- id: words-that-start-statements-inside-one
+  sql: |
+    SELECT a AS [end], b AS copy, id AS [select] INTO #t FROM src s WHERE EXISTS (SELECT 1) EXCEPT SELECT 1, 2, 3
+    ALTER TABLE #t ALTER COLUMN copy bigint
+    ALTER TABLE #t ADD CONSTRAINT fk FOREIGN KEY ([end]) REFERENCES x (a) ON DELETE CASCADE ON UPDATE SET NULL
+    ALTER INDEX ALL ON dst REBUILD
+    INSERT dst (x, y) SELECT [end], copy FROM #t t INNER MERGE JOIN other o ON o.id = t.[select]
+  columns: {dst.x: src.a, dst.y: src.b}
+  tables: {dst: other src}
+
+- id: go-with-count-and-crlf
+  sql: |
+    INSERT log SELECT a FROM src
+    go 2
+    DECLARE @go int
+    INSERT dst (x) SELECT c FROM other
+    GO -- end
+  columns: {log.v: src.a, dst.x: other.c}

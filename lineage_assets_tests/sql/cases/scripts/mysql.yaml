@@ -111,3 +111,30 @@
   sql: |
     INSERT INTO `log` ( `v` ) SELECT `s` . `a` FROM `src` `s` WHERE `b` IN (...) AND `id` > ? LIMIT ?
   columns: {log.v: src.a}
+
+- id: variable-wins-over-a-column
+  sql: |
+    CREATE PROCEDURE p() BEGIN DECLARE a INT; SELECT MAX(c) INTO a FROM other; INSERT INTO dst (x, y) SELECT a, s.a FROM src s; END
+  columns: {dst.x: other.c, dst.y: src.a}
+
+- id: if-function-at-statement-level
+  sql: |
+    CREATE PROCEDURE p(n INT) BEGIN
+      IF (n > 0) AND IF(n > 1, 1, 0) THEN INSERT INTO log SELECT IF(a, b, 0) FROM src;
+      ELSE BEGIN DROP TABLE IF EXISTS fresh; CREATE TABLE IF NOT EXISTS fresh SELECT c AS v FROM other; END; END IF;
+      lbl: REPEAT SET n = n - 1; UNTIL n <= 0 END REPEAT lbl;
+    END
+  columns: {log.v: src.a src.b, fresh.v: other.c}
+
+- id: trigger-sets-new
+  sql: |
+    CREATE TRIGGER t BEFORE INSERT ON dst FOR EACH ROW SET NEW.x = (SELECT c FROM other WHERE id = NEW.id)
+  columns: {dst.x: other.c}
+
+- id: slash-delimiter
+  sql: |
+    DELIMITER //
+    CREATE PROCEDURE p() BEGIN INSERT INTO log SELECT a / b FROM src; END //
+    CREATE PROCEDURE q() BEGIN CALL p; UPDATE dst, other SET x = c WHERE dst.id = other.id; END//
+    DELIMITER ;
+  columns: {log.v: src.a src.b, dst.x: other.c}

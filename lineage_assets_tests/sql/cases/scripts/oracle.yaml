@@ -215,3 +215,69 @@
     DECLARE top NUMBER; total NUMBER; comment_text VARCHAR2(9); load NUMBER;
     BEGIN SELECT a INTO top FROM src; load := top; total := load; INSERT INTO log VALUES (total); END;
   columns: {log.v: src.a}
+
+- id: implicit-loop-with-subquery-in-values
+  sql: |
+    BEGIN
+      FOR r IN (WITH c AS (SELECT id, a FROM src) SELECT * FROM c) LOOP
+        BEGIN
+          INSERT INTO dst (id, x, y) VALUES (r.id, (SELECT MAX(c) FROM other WHERE id = r.id), seq.NEXTVAL);
+        EXCEPTION WHEN DUP_VAL_ON_INDEX THEN UPDATE dst SET y = r.a WHERE id = r.id;
+        END;
+      END LOOP;
+    END;
+  columns: {dst.id: src.id, dst.x: other.c, dst.y: src.a}
+
+- id: associative-array-cache
+  sql: |
+    DECLARE TYPE m IS TABLE OF NUMBER INDEX BY PLS_INTEGER; cache m;
+    BEGIN
+      FOR o IN (SELECT id, c FROM other) LOOP cache(o.id) := o.c; END LOOP;
+      FOR s IN (SELECT id FROM src) LOOP IF cache.EXISTS(s.id) THEN INSERT INTO log VALUES (cache(s.id)); END IF; END LOOP;
+      cache.DELETE;
+    END;
+  columns: {log.v: other.c}
+
+- id: collection-of-records-changed-in-place
+  sql: |
+    DECLARE TYPE t IS TABLE OF dst%ROWTYPE; l t := t(); n NUMBER;
+    BEGIN
+      SELECT id, a, 0 BULK COLLECT INTO l FROM src; SELECT MAX(c) INTO n FROM other;
+      FOR i IN l.FIRST..l.LAST LOOP l(i).y := n; END LOOP;
+      FORALL i IN 1..l.COUNT INSERT INTO dst VALUES l(i);
+    END;
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: other.c}
+
+- id: record-appended-to-a-collection
+  sql: |
+    DECLARE TYPE t IS TABLE OF src%ROWTYPE; l t := t();
+    BEGIN
+      FOR r IN (SELECT * FROM src) LOOP l.EXTEND; l(l.LAST) := r; END LOOP;
+      FORALL i IN 1..l.COUNT INSERT INTO log VALUES (l(i).b);
+    END;
+  columns: {log.v: src.b}
+
+- id: insert-all-in-a-procedure
+  sql: |
+    CREATE PROCEDURE p AS BEGIN
+      INSERT ALL WHEN a > 0 THEN INTO dst (x) VALUES (a) ELSE INTO log VALUES (b) SELECT a, b FROM src;
+      LOCK TABLE dst IN EXCLUSIVE MODE; GOTO done; <<done>> NULL;
+    END;
+  columns: {dst.x: src.a, log.v: src.b}
+
+- id: function-that-writes
+  sql: |
+    CREATE FUNCTION f (p IN NUMBER) RETURN NUMBER DETERMINISTIC RESULT_CACHE IS n NUMBER; BEGIN
+      UPDATE dst d SET (x, y) = (SELECT a, b FROM src s WHERE s.id = d.id) RETURNING COUNT(*) INTO n; RETURN n; END f;
+  columns: {dst.x: src.a, dst.y: src.b}
+
+- id: trigger-sets-new
+  sql: |
+    CREATE TRIGGER t BEFORE INSERT ON dst FOR EACH ROW BEGIN SELECT c INTO :NEW.x FROM other WHERE id = :NEW.id; END;
+  columns: {dst.x: other.c}
+
+- id: element-with-a-computed-index
+  sql: |
+    DECLARE TYPE m IS TABLE OF NUMBER INDEX BY VARCHAR2(9); cache m; n NUMBER;
+    BEGIN SELECT MAX(a) INTO n FROM src; cache(UPPER(TRIM('k'))) := n; INSERT INTO log VALUES (cache('K')); END;
+  columns: {log.v: src.a}

@@ -75,7 +75,6 @@
       IF TG_OP = 'UPDATE' THEN INSERT INTO dst (x, y) VALUES (NEW.a, OLD.b); END IF; RETURN NEW; END $$;
     CREATE TRIGGER t AFTER INSERT OR UPDATE OF a ON src FOR EACH ROW EXECUTE FUNCTION note();
   columns: {dst.x: src.a, dst.y: src.b}
-  problems: [unknown_column]
 
 - id: bound-cursor-and-returning
   sql: |
@@ -209,3 +208,67 @@
     CREATE UNIQUE INDEX CONCURRENTLY i ON src (id); CREATE EXTENSION x; CREATE TYPE t AS (a int); CREATE POLICY p ON src USING (a IN (SELECT c FROM other));
     REFRESH MATERIALIZED VIEW m; ALTER TABLE src OWNER TO x; CREATE PUBLICATION p FOR TABLE src; LOCK TABLE src; CREATE SCHEMA IF NOT EXISTS z;
   columns: {}
+
+- id: parameters-packed-as-the-statistics-view-keeps-them
+  sql: |
+    INSERT INTO dst (x, y) SELECT a->$1->>$2, b + double precision $3 - interval $4 hour to minute FROM src WHERE id IN ($5,$6,$7) AND a IN ($8 /*, ... */)
+  columns: {dst.x: src.a, dst.y: src.b}
+
+- id: parameter-behind-the-routines-name
+  sql: |
+    CREATE PROCEDURE s.p(IN a integer) LANGUAGE sql BEGIN ATOMIC INSERT INTO dst (x, y) SELECT s.b, p.a FROM src s WHERE (s.id = p.a); END
+  columns: {dst.x: src.b}
+
+- id: trigger-function-without-its-trigger
+  sql: |
+    CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.b := 1; INSERT INTO dst (x, y) SELECT NEW.a, c FROM other; RETURN NEW; END $$
+  columns: {dst.y: other.c}
+  problems: [unsupported]
+
+- id: update-from-loop-with-cte
+  sql: |
+    CREATE OR REPLACE PROCEDURE p() LANGUAGE plpgsql AS $$
+    DECLARE k integer; n numeric;
+    BEGIN
+      FOR k, n IN WITH c AS (SELECT id, sum(a) AS s FROM src GROUP BY id) SELECT * FROM c LOOP
+        UPDATE dst SET x = n WHERE id = k;
+        IF NOT FOUND THEN INSERT INTO dst (id, y) VALUES (k, n); END IF;
+        COMMIT;
+      END LOOP;
+    END; $$;
+  columns: {dst.x: src.a, dst.y: src.a, dst.id: src.id}
+
+- id: assignment-from-a-query-without-select
+  sql: |
+    DO $$ DECLARE n int; BEGIN n := max(a) FROM src; WITH c AS (SELECT c FROM other) SELECT sum(c) + n INTO n FROM c; INSERT INTO log VALUES (n); END $$
+  columns: {log.v: other.c src.a}
+
+- id: temp-table-named-like-a-variable
+  sql: |
+    DO $$ DECLARE r record; BEGIN CREATE TEMP TABLE work AS SELECT a FROM src; FOR src IN SELECT c FROM other LOOP INSERT INTO dst (x) SELECT a FROM src; END LOOP; END $$
+  columns: {dst.x: src.a}
+
+- id: temp-recreated-in-each-branch
+  sql: |
+    DO $$ BEGIN IF random() > 0.5 THEN CREATE TEMP TABLE t AS SELECT a AS n FROM src; ELSE CREATE TEMP TABLE t AS SELECT c AS n FROM other; END IF; INSERT INTO log SELECT n FROM t; END $$
+  columns: {log.v: other.c src.a}
+
+- id: variable-reused
+  sql: |
+    DO $$ DECLARE n int; BEGIN SELECT max(a) INTO n FROM src; INSERT INTO dst (x) VALUES (n); SELECT max(c) INTO n FROM other; INSERT INTO log VALUES (n); END $$
+  columns: {dst.x: src.a, log.v: other.c}
+
+- id: inner-block-hides-a-variable
+  sql: |
+    DO $$ DECLARE n int := (SELECT max(a) FROM src); BEGIN DECLARE n int := (SELECT max(c) FROM other); BEGIN INSERT INTO dst (x) VALUES (n); END; INSERT INTO log VALUES (n); END $$
+  columns: {dst.x: other.c, log.v: src.a}
+
+- id: arms-do-not-see-each-other
+  sql: |
+    DO $$ DECLARE n int := (SELECT max(a) FROM src); BEGIN IF random() > 0.5 THEN n := (SELECT max(c) FROM other); INSERT INTO dst (x) VALUES (n); ELSE INSERT INTO log VALUES (n); END IF; END $$
+  columns: {dst.x: other.c, log.v: src.a}
+
+- id: variable-overwritten-in-every-arm
+  sql: |
+    DO $$ DECLARE n int := (SELECT max(a) FROM src); BEGIN IF random() > 0.5 THEN n := (SELECT max(c) FROM other); ELSE n := (SELECT max(b) FROM src); END IF; INSERT INTO log VALUES (n); END $$
+  columns: {log.v: other.c src.b}

@@ -48,3 +48,15 @@
     CREATE PROCEDURE p(rs INOUT refcursor) LANGUAGE plpgsql AS $$ BEGIN
      CREATE TABLE #t AS SELECT a FROM src; EXECUTE 'INSERT INTO log ' || 'SELECT a FROM #t'; OPEN rs FOR SELECT * FROM log; END $$;
   columns: {log.v: src.a}
+
+- id: deep-copy
+  sql: |
+    CREATE TABLE dst_new (LIKE dst INCLUDING DEFAULTS); INSERT INTO dst_new (SELECT id, a, b FROM src); DROP TABLE dst; ALTER TABLE dst_new RENAME TO dst;
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: src.b}
+
+- id: text-built-up-in-a-loop
+  sql: |
+    CREATE PROCEDURE p() AS $$ DECLARE q varchar := ''; r record; BEGIN
+     FOR r IN SELECT c FROM other LOOP q := q || r.c; END LOOP; EXECUTE 'INSERT INTO log SELECT a FROM (' || q || ')'; END $$ LANGUAGE plpgsql
+  columns: {}
+  problems: [dynamic_sql]

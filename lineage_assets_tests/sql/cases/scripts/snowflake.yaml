@@ -134,3 +134,28 @@
     DECLARE n INT DEFAULT (SELECT MAX(a) FROM src); q VARCHAR DEFAULT 'INSERT INTO dst (x, y) VALUES (?, ?)'; m INT := 1;
     BEGIN EXECUTE IMMEDIATE :q USING (m, n); END;
   columns: {dst.y: src.a}
+
+- id: record-field-bound-with-a-colon
+  sql: |
+    DECLARE rs RESULTSET; BEGIN rs := (SELECT id, a FROM src); FOR r IN rs DO LET k INT := r."ID"; UPDATE dst SET x = :k; END FOR; END
+  columns: {dst.x: src.id}
+
+- id: temp-table-swapped-and-renamed
+  sql: |
+    CREATE TEMP TABLE t AS SELECT a AS v FROM src; ALTER TABLE t RENAME TO u; ALTER TABLE u ADD COLUMN w INT, z INT; INSERT INTO log SELECT v FROM u;
+  columns: {log.v: src.a}
+
+- id: stream-feeds-a-task
+  sql: |
+    CREATE TASK t AS MERGE INTO dst USING (SELECT * FROM src WHERE METADATA$ACTION = 'INSERT') s ON s.id = dst.id WHEN MATCHED THEN UPDATE SET x = CASE WHEN s.a > 1 THEN s.b END
+  columns: {dst.x: src.a src.b}
+
+- id: identifier-of-a-concatenation
+  sql: |
+    BEGIN LET t := 's' || '.src'; LET u VARCHAR DEFAULT 'log'; INSERT INTO IDENTIFIER(:u) SELECT a FROM TABLE(:t); END;
+  columns: {log.v: src.a}
+
+- id: identifier-names-a-column
+  sql: |
+    SET c = 'a'; INSERT INTO log SELECT IDENTIFIER($c) FROM src
+  columns: {log.v: src.a}
