@@ -106,12 +106,12 @@ def _describe(model: type[BaseModel], place: str, fault: ErrorDetails) -> str:
 def _keys_at(model: type[BaseModel], path: list[str]) -> dict[str, Any]:
     for part in path:
         if field := model.model_fields.get(part):
-            model = next(_models_in(field.annotation), model)
+            model = next(models_in(field.annotation), model)
     return dict(model.model_fields)
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)

@@ -64,7 +64,7 @@ class Estate:
     @contextmanager
     def transaction(self) -> Iterator[Database]:
         with self.exclusive(), self.store.transaction() as database:
-            yield self._configure(database)
+            yield database
 
     @contextmanager
     def exclusive(self) -> Iterator[Database]:

@@ -12,7 +12,7 @@ from lineage_assets.pipeline.workers import Executor, Failure, in_batches, run_b
 from lineage_assets.sql.outline import ANALYZER_VERSION
 from lineage_assets.store import processes
 from lineage_assets.store.processes import Statement, StoredOutline
-from lineage_assets.store.working import Store, note_change
+from lineage_assets.store.working import Store
 
 _STATEMENTS_AT_ONCE = 5000
 _FAULT_HINTS = {
@@ -52,7 +52,6 @@ class Parser:
         outlines = list(self._outlines(statements, parser, time_limit))
         with self._store.transaction() as database:
             processes.store_outlines(database, outlines)
-            note_change(database)
         return sum(not statement.fault for statement in statements)
 
     def _outlines(

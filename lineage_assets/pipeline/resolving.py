@@ -13,7 +13,7 @@ from lineage_assets.pipeline.parsing import Parser
 from lineage_assets.pipeline.workers import Executor
 from lineage_assets.sql.outline import ANALYZER_VERSION
 from lineage_assets.store import bindings, publishing, upkeep
-from lineage_assets.store.working import Store, recall, remember
+from lineage_assets.store.working import Store, recall
 
 logger = logging.getLogger(__name__)
 
@@ -28,20 +28,21 @@ def input_token(store: Store, config: Config) -> str:
 
 
 def resolve(store: Store, config: Config, parser: Parser, executor: Executor) -> None:
-    with store.transaction() as database:
-        remember(database, "config", public_settings(config))
-        again = [
-            name for name, options in config.connections.items() if not options.incremental_lineage_processing
-        ]
+    store.remember("config", public_settings(config))
+    again = [
+        name for name, options in config.connections.items() if not options.incremental_lineage_processing
+    ]
     with store.lock("resolve"):
-        if not again and publishing.published_token(store.path) == input_token(store, config):
+        token = input_token(store, config)  # first, so that what other runs store meanwhile leaves it behind
+        if not again and publishing.published_token(store.path) == token:
             with store.exclusive() as database:
                 publishing.publish_freshness(store, database)
             return
-        for name in _with_unparsed(store, config):
-            parser.parse_pending(name, config.connections[name])
-        token = input_token(store, config)
         estate = Estate(store, config)
+        with estate.transaction() as database:
+            unparsed = bindings.origins_to_parse(database, ANALYZER_VERSION)
+        for name in unparsed:
+            parser.parse_pending(name, config.connections[name])
         regroup(estate)
         refresh_links(estate)
         with estate.transaction() as database:
@@ -62,11 +63,6 @@ def roll_up(store: Store, config: Config) -> int:
         return 0
     with store.transaction() as database:
         return upkeep.roll_up(database, clock.midnight(clock.now().date(), -config.retention_days))
-
-
-def _with_unparsed(store: Store, config: Config) -> list[str]:
-    with Estate(store, config).transaction() as database:
-        return bindings.origins_to_parse(database, ANALYZER_VERSION)
 
 
 def _published_settings(config: Config, token: str) -> dict[str, Any]:

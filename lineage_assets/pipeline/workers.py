@@ -122,7 +122,10 @@ def _problem(error: BaseException, time_limit: float) -> Problem:
         hint = f"The analysis took over {time_limit:g} s. Raise parsing_timeout_limit to have it tried again."
         return Problem(Reason.TIMEOUT, "", hint)
     if isinstance(error, ProcessExpired | WorkerDiedError | MemoryError):
-        hint = "The statement crashed its worker twice: it is nested too deeply, or needs too much memory."
+        hint = (
+            "The statement crashed its worker twice: it is nested too deeply, or needs too much memory. "
+            "A run with `incremental_lineage_processing: false` tries it again."
+        )
         return Problem(Reason.PARSE_ERROR, "", hint)
     return Problem(Reason.PARSE_ERROR, "", f"The analyzer failed with {type(error).__name__}: {error}"[:300])
 

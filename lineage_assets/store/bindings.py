@@ -22,8 +22,10 @@ _KEY_STATES = """
     SELECT key, bit_xor(digest) AS digest FROM (
         SELECT key, digest FROM tables
         UNION ALL SELECT schema_key, digest FROM tables
-        UNION ALL SELECT key, hash(process, since, "until", m.owner_signature, m.parser, m.time_limit)
-            FROM active_definitions d JOIN members m ON m.name = d.connection WHERE kind IN ('procedure', 'function')
+        UNION ALL SELECT key, hash(process, since, "until", m.owner_signature, o.body)
+            FROM active_definitions d JOIN members m ON m.name = d.connection
+            JOIN outlines o ON o.statement = d.statement AND o.parser = m.parser
+            WHERE kind IN ('procedure', 'function')
         UNION ALL SELECT key, hash(origin, "database", "schema", name) FROM work_names WHERE NOT owned
     ) GROUP BY key;
 

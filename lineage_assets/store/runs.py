@@ -139,4 +139,9 @@ def count_runs(database: Database, origin: str, varied: pl.DataFrame) -> None:
     database.run(f"DELETE FROM process_days d WHERE origin = $1 AND {_IS_DIRTY}", origin, dirty=dirty)
     first = min((day for day in days if day), default=date.max)
     database.run(_COUNT_RUNS, origin, first, varied=varied, dirty=dirty)
-    database.run("DELETE FROM dirty_days WHERE connection = $1", origin)
+    # Rows that another run has mined and not parsed yet could not be replayed, so their days stay dirty.
+    database.run(
+        """DELETE FROM dirty_days WHERE connection = $1 AND NOT EXISTS (
+               FROM processes WHERE origin = $1 AND statement NOT IN (SELECT statement FROM outlines))""",
+        origin,
+    )

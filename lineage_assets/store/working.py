@@ -1,7 +1,7 @@
 """The working file: one writer at a time, each in a whole transaction.
 
 DuckDB lets one process open a file for writing, so a process takes a file lock, connects, and gives
-both back when it is idle or another process waits. Readers never come here: they open the published file.
+both back between two transactions when another waits. Readers never come here: they open the published file.
 """
 
 import json
@@ -19,8 +19,7 @@ from lineage_assets.model.errors import StoreError
 from lineage_assets.store.database import OFFLINE, STORAGE_VERSION, Database, literal
 from lineage_assets.store.formats import migrate
 
-_IDLE_SECONDS = 1.0  # connecting and closing cost far more than a small transaction
-_TURN_SECONDS = 0.5
+_TURN_SECONDS = 0.25  # connecting and closing cost far more than a small transaction
 _MEMORY_LIMIT = "768MB"  # beyond it DuckDB spills into the working folder
 
 
@@ -36,7 +35,8 @@ class Store:
         self._threads = threading.RLock()
         self._gate, self._lock = self.lock("gate"), self.lock("write")
         self._database: Database | None = None
-        self._turn_began = self._last_used = 0.0
+        self._turn_began = 0.0
+        self._depth = 0
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +59,7 @@ class Store:
     def exclusive(self) -> Iterator[Database]:
         """The connection, for what cannot stand in a transaction. Any error closes it, and so rolls back."""
         with self._threads:
+            self._depth += 1
             try:
                 yield self._database or self._connect()
             except BaseException as error:
@@ -66,9 +67,9 @@ class Store:
                 if explained := self._explain(error):
                     raise explained from error
                 raise
-            self._last_used = time.monotonic()
-            if self._last_used - self._turn_began > _TURN_SECONDS and self._is_awaited():
-                self.close()
+            finally:
+                self._depth -= 1
+            self._give_way()
 
     def recall(self, key: str) -> Any:
         with self.transaction() as database:
@@ -102,8 +103,8 @@ class Store:
             self._create()
         self._database = database = self._open(self.file)
         migrate(database, self.file)
-        self._turn_began = self._last_used = time.monotonic()
-        threading.Thread(target=self._close_when_idle, args=(database,), daemon=True).start()
+        self._turn_began = time.monotonic()
+        threading.Thread(target=self._give_way_while_idle, args=(database,), daemon=True).start()
         return database
 
     def _make_folder(self) -> None:
@@ -130,20 +131,23 @@ class Store:
         )
         return database
 
-    def _is_awaited(self) -> bool:
+    def _give_way(self) -> None:
+        if self._depth or time.monotonic() - self._turn_began < _TURN_SECONDS:
+            return
         self._turn_began = time.monotonic()
         try:
-            with self._gate.acquire(blocking=False):
-                return False
+            self._gate.acquire(blocking=False)
         except Timeout:
-            return True
+            self.close()
+        else:
+            self._gate.release()
 
-    def _close_when_idle(self, database: Database) -> None:
+    def _give_way_while_idle(self, database: Database) -> None:
         while self._database is database:
-            time.sleep(_IDLE_SECONDS / 4)
-            with self._threads:
-                if self._database is database and time.monotonic() - self._last_used > _IDLE_SECONDS:
-                    self.close()
+            time.sleep(_TURN_SECONDS)
+            with self._threads, suppress(OSError):  # the next transaction reports a folder that is gone
+                if self._database is database:
+                    self._give_way()
 
     def _explain(self, error: BaseException) -> StoreError | None:
         cause = str(error).splitlines()[0] if str(error) else ""
