@@ -113,7 +113,7 @@ def questions(lineage: Lineage, tables: int) -> None:
     timed("upstream of a table", partial(lineage.upstream, last))
     for words in ("table_77", "e", "amount_12", "dataset_5 customer"):
         timed(f"search for {words!r}", partial(lineage.search, words))
-    timed("neighbours of the table with most children", partial(lineage.neighbours, "table_1", "downstream"))
+    timed("the 2,000 children of one table", partial(lineage.downstream, "table_1", depth=1))
     timed("details of that table", partial(lineage.details, "table_1"))
     timed("overview", lineage.overview)
 

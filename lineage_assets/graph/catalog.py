@@ -1,7 +1,7 @@
 """The published tables and procedures as the catalog of SQL that would run in one connection."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.model.catalog import Column
@@ -22,6 +22,7 @@ _ROUTINES = """
 _USUAL_PLACE = """
     SELECT mode("database" ORDER BY "database"), if(count(DISTINCT "schema") = 1, min("schema"), NULL)
     FROM owned_nodes WHERE connection = $name AND kind <> 'exposure'"""
+_outline = lru_cache(maxsize=16)(outline)  # a script is tried in each connection
 
 
 class PublishedCatalog:
@@ -39,7 +40,7 @@ class PublishedCatalog:
         self.owners = cache(self._owners)
 
     def step(self, sql: str) -> Step:
-        return Step(outline(sql, self.dialect.name), self.defaults)
+        return Step(_outline(sql, self.dialect.name), self.defaults)
 
     def flow(self, step: Step) -> Flow:
         return bind([step], self, catalog_is_older=True)
@@ -53,6 +54,9 @@ class PublishedCatalog:
         same = [row for row in rows if self.dialect.match_key(TableName(*row[2:])) == key]
         own = [row for row in same if row[1] == self.connection]
         return {row[0]: TableName(*row[2:]) for row in own or same}
+
+    def all_tables(self) -> list[TableName]:
+        return [TableName(*row[2:]) for row in self._snapshot.rows(_TABLES.format("true"), scope=self._scope)]
 
     def columns(self, table: int) -> list[Column]:
         query = "SELECT name, coalesce(type, '') FROM node_columns WHERE node = $node ORDER BY position"

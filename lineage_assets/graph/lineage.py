@@ -8,7 +8,7 @@ from typing import Self
 
 from lineage_assets.config.locate import store_file
 from lineage_assets.graph import (
-    browse,
+    details,
     diff,
     edits_file,
     explain,
@@ -23,25 +23,30 @@ from lineage_assets.graph.processes import processes
 from lineage_assets.graph.results import (
     Details,
     Diff,
-    Direction,
     Edge,
     End,
     Explanation,
     Hit,
     Impact,
-    Neighbours,
     Overview,
     Problems,
     Process,
     Review,
     Tagged,
-    Trace,
     Unused,
     Walk,
 )
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.graph.walk import Route, walk
+from lineage_assets.model.errors import UsageError
 from lineage_assets.model.names import Defaults
+
+
+def _day(day: date | str | None) -> date | None:
+    try:
+        return date.fromisoformat(day) if isinstance(day, str) else day
+    except ValueError:
+        raise UsageError(f"{day!r} is not a day. Write it as 2026-01-31.") from None
 
 
 class Lineage:
@@ -59,7 +64,7 @@ class Lineage:
         as_of: date | str | None = None,
     ) -> None:
         self.store = store_file(config, store)
-        self.as_of = date.fromisoformat(as_of) if isinstance(as_of, str) else as_of
+        self.as_of = _day(as_of)
         self._edits = edits_file.configured(config) if config or not store else None
         self._lock = Lock()
         self._snapshot: Snapshot | None = None
@@ -86,11 +91,6 @@ class Lineage:
                 self._snapshot = self.open()
             return self._snapshot
 
-    @property
-    def version(self) -> str:
-        """Changes when a run publishes, or the manual edits change."""
-        return self.snapshot().version
-
     def upstream(
         self,
         name: str | End,
@@ -116,15 +116,6 @@ class Lineage:
     ) -> Walk:
         """What a table or column feeds."""
         return walk(self.snapshot(), name, Route("downstream", depth, indirect, kinds, connections, limit))
-
-    def trace(
-        self, name: str | End, *, depth: int | None = None, indirect: bool = True, limit: int | None = None
-    ) -> Trace:
-        """Both ways, with at most `limit` edges each."""
-        return Trace(
-            self.upstream(name, depth=depth, indirect=indirect, limit=limit),
-            self.downstream(name, depth=depth, indirect=indirect, limit=limit),
-        )
 
     def explain(self, source: str | End, target: str | End) -> Explanation:
         """The evidence for an edge or a path, or the reasons why there is none."""
@@ -161,7 +152,7 @@ class Lineage:
 
     def diff(self, since: date | str | None = None) -> Diff:
         """What changed after the end of the day `since`; by default in the last week of the history."""
-        return diff.diff(self.snapshot(), date.fromisoformat(since) if isinstance(since, str) else since)
+        return diff.diff(self.snapshot(), _day(since))
 
     def tags(self, tag: str | None = None) -> list[Tagged]:
         """The columns that sensitive data reaches."""
@@ -176,6 +167,7 @@ class Lineage:
         return search.search(self.snapshot(), text, limit, connection)
 
     def find(self, name: str | End) -> End:
+        """The table or column that a name means."""
         return self.snapshot().find(name).end
 
     def processes(self, ids: Collection[str]) -> list[Process]:
@@ -185,14 +177,7 @@ class Lineage:
         return overview.overview(self.snapshot())
 
     def details(self, table: str) -> Details:
-        return browse.details(self.snapshot(), table)
-
-    def neighbours(self, table: str, direction: Direction, *, offset: int = 0, limit: int = 20) -> Neighbours:
-        return browse.neighbours(self.snapshot(), table, direction, offset, limit)
-
-    def edges_among(self, tables: Collection[str], *, columns: bool = False) -> list[Edge]:
-        """The table or column edges whose ends are both among these. Unknown names are skipped."""
-        return browse.edges_among(self.snapshot(), tables, columns)
+        return details.details(self.snapshot(), table)
 
     def crossing(self, source: str | None, target: str | None, *, limit: int = 200) -> list[Edge]:
         """The table edges of one of the overview's flows."""

@@ -64,28 +64,10 @@ class Walk(Struct, frozen=True):
     """The tables on the way that are written by statements which could not be read in full."""
 
 
-class Trace(Struct, frozen=True):
-    upstream: Walk
-    downstream: Walk
-
-
 class Degree(Struct, frozen=True):
     upstream: int
     downstream: int
     columns: int
-
-
-class Neighbours(Struct, frozen=True):
-    """One page of the tables next to a table, in order of name."""
-
-    node: Node
-    direction: Direction
-    total: int
-    offset: int
-    nodes: list[Node]
-    edges: list[Edge]
-    degrees: dict[str, Degree]
-    """Of `node` and of each of `nodes`."""
 
 
 class Column(Struct, frozen=True):

@@ -1,16 +1,18 @@
 """The impact of a SQL script before it runs: what it drops or redefines, and what still needs that."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from sqlglot import exp
 
 from lineage_assets.graph.catalog import PublishedCatalog
+from lineage_assets.graph.containers import removed_with_containers
 from lineage_assets.graph.finder import OWNED, Found
 from lineage_assets.graph.impact import impact_on
 from lineage_assets.graph.results import Change, End, Problem, Review
 from lineage_assets.graph.snapshot import Snapshot
 from lineage_assets.model.errors import UsageError
-from lineage_assets.model.flow import MAYBE_TEMP, Effects
+from lineage_assets.model.flow import MAYBE_TEMP, Effects, Flow
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.binding import Step
@@ -32,54 +34,60 @@ def review(
     elif connection is not None:
         catalog = PublishedCatalog(snapshot, connection, defaults)
     else:
-        catalog = _likeliest(snapshot, sql, defaults)
-    return _Script(snapshot, catalog, catalog.step(sql)).review()
+        return _likeliest(snapshot, sql, defaults).review()
+    return _Script(snapshot, catalog, sql).review()
 
 
 def _lasting(step: Step) -> Effects:
     """What the script does to the tables that outlive its session."""
     done = effects(step)
-
-    def plain(names: frozenset[TableName]) -> frozenset[TableName]:
-        return frozenset(
-            n._replace(server=None) if n.server == MAYBE_TEMP else n for n in names - done.temporary
+    reads, writes, creates, removes = (
+        frozenset(
+            name._replace(server=None) if name.server == MAYBE_TEMP else name
+            for name in names - done.temporary
         )
-
-    return Effects(
-        done.defaults, plain(done.reads), plain(done.writes), plain(done.creates), removes=plain(done.removes)
+        for names in (done.reads, done.writes, done.creates, done.removes)
     )
+    return Effects(done.defaults, reads, writes, creates, removes=removes)
 
 
-def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> PublishedCatalog:
-    """The connection that owns most of what the script changes, and then of what it reads."""
-    steps: dict[str, Step] = {}
-    ranked = []
-    for connection in snapshot.connections:
-        catalog = PublishedCatalog(snapshot, connection, defaults)
-        if catalog.dialect.name not in steps:
-            steps[catalog.dialect.name] = catalog.step(sql)
-        step = steps[catalog.dialect.name]._replace(defaults=catalog.defaults)
-        done = _lasting(step)
-        changed, read = (
-            {t for name in names for t in catalog.owners(name)}
-            for names in (done.writes | done.removes, done.reads)
-        )
-        own = sum(node.connection == connection for node in snapshot.nodes(changed).values())
-        ranked.append(((len(changed), own, len(read), -len(step.outline.problems)), changed, catalog))
-    best = max(rank for rank, _, _ in ranked)
-    tied = [(changed, catalog) for rank, changed, catalog in ranked if rank == best]
-    if len(tied) > 1 and (not any(best[:3]) or any(changed != tied[0][0] for changed, _ in tied)):
-        names = ", ".join(catalog.connection for _, catalog in tied)
+def _likeliest(snapshot: Snapshot, sql: str, defaults: Defaults) -> "_Script":
+    """In the connection that owns most of what the script changes, and then of what it reads."""
+    scripts = [
+        _Script(snapshot, PublishedCatalog(snapshot, name, defaults), sql) for name in snapshot.connections
+    ]
+    best = max(script.fit for script in scripts)
+    first, *others = tied = [script for script in scripts if script.fit == best]
+    is_lost = not first.changed and any(script.needed for script in tied)
+    if others and (is_lost or any(script.changed != first.changed for script in others)):
+        names = ", ".join(script.catalog.connection for script in tied)
         raise UsageError(f"The script could run in any of {names}. Say which with --connection.")
-    return tied[0][1]
+    return first
 
 
 class _Script:
-    def __init__(self, snapshot: Snapshot, catalog: PublishedCatalog, step: Step) -> None:
+    def __init__(self, snapshot: Snapshot, catalog: PublishedCatalog, sql: str) -> None:
         self.snapshot, self.catalog = snapshot, catalog
-        self.flow, self.effects = catalog.flow(step), _lasting(step)
-        self.removed = self._tables(self.effects.removes)
-        self.rebuilt = self._tables(self.effects.creates)
+        self.step = catalog.step(sql)
+        self.effects = done = _lasting(self.step)
+        self.rebuilt = self._tables(done.creates)
+        self.removed = self._tables(
+            done.removes.union(removed_with_containers(sql, catalog)) - (done.creates - done.removes)
+        )
+        self.changed = set(self.removed) | set(self._tables(done.writes))
+        self.needed = (done.writes | done.removes) - done.creates
+        """The tables that it changes, and expects to be there."""
+
+    @cached_property
+    def flow(self) -> Flow:
+        return self.catalog.flow(self.step)
+
+    @cached_property
+    def fit(self) -> tuple[int, ...]:
+        own = sum(
+            node.connection == self.catalog.connection for node in self.snapshot.nodes(self.changed).values()
+        )
+        return len(self.changed), own, len(self._tables(self.effects.reads)), -len(self.step.outline.problems)
 
     def review(self) -> Review:
         changes = list(self._changes())
@@ -88,9 +96,12 @@ class _Script:
             Problem(self.catalog.connection, str(reason), reference, hint)
             for reason, reference, hint in found
         ]
-        breaks = any(change.breaks for change in changes)
-        complete = not any(problem.reason in _BLIND for problem in problems)
-        return Review(self.catalog.connection, changes, problems, breaks, complete)
+        is_blind = any(problem.reason in _BLIND for problem in problems) or any(
+            not name.schema for name in self.needed
+        )
+        return Review(
+            self.catalog.connection, changes, problems, any(c.breaks for c in changes), not is_blind
+        )
 
     def _tables(self, names: frozenset[TableName]) -> dict[int, TableName]:
         return {table: name for name in sorted(names, key=str) for table in self.catalog.owners(name)}

@@ -53,6 +53,7 @@ def test_json_is_sorted_and_lists_only_resolved_edges_and_their_processes(demo):
     )
 
 
+@pytest.mark.slow
 def test_json_does_not_depend_on_when_or_in_what_order_the_runs_were(tmp_path):
     texts = []
     for order in ("ab", "ba"):

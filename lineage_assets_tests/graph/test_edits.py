@@ -120,6 +120,7 @@ def test_editors_at_once_lose_nothing(tangle):
     assert {edit.source for edit in edits.listed(tangle.lineage)} == {f"main/p.d.{name}" for name in sources}
 
 
+@pytest.mark.slow
 def test_edits_outlive_runs_and_yield_to_an_overriding_view_and_a_dropped_column(estate):
     estate.settings["edits"] = "by-hand/edges.yaml"
     tables, views = {"p.d.s": "id x", "p.d.t": "id", "p.d.v": "id"}, {"p.d.v": "SELECT id FROM p.d.s"}

@@ -73,6 +73,7 @@ def test_a_hidden_edge_is_explained_by_its_note(tangle):
     assert "hidden  It was hidden by hand (a one-off)" in tangle.text("explain", "mid", "top")
 
 
+@pytest.mark.slow
 def test_a_connection_with_no_crawl_and_a_dropped_table_are_reasons(estate):
     estate.connection(
         "a", {"p.d.s": "id", "p.d.t": "id", "p.d.u": "id"}, log=["INSERT p.d.t SELECT * FROM p.d.s"]

@@ -65,6 +65,7 @@ def test_a_dashboard_may_use_any_column(demo):
         ("CREATE OR REPLACE VIEW p.d.v1 AS SELECT 1 AS id", set()),
         ("CREATE OR REPLACE VIEW p.d.v1 AS SELECT * FROM p.d.mid", set()),
         ("DROP TABLE p.d.top; DROP TABLE p.d.dyn", set()),
+        ("INSERT p.d.top (x) VALUES ('DROP SCHEMA d') -- DROP SCHEMA d", set()),
         ("DROP TABLE p.d.top; CREATE TABLE p.d.top (id INT64)", set()),
         (
             "CREATE OR REPLACE VIEW p.d.v1 AS SELECT id FROM p.d.mid; ALTER TABLE p.d.mid DROP COLUMN x",
@@ -76,6 +77,24 @@ def test_a_dashboard_may_use_any_column(demo):
 def test_a_script_breaks_what_still_needs_what_it_takes_away(tangle, sql, breaks):
     review = tangle.lineage.review(sql)
     assert (review.connection, broken(review), review.breaks) == ("main", breaks, bool(breaks))
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DROP SCHEMA IF EXISTS `larkspur-analytics.clean` CASCADE;",
+        "DROP SCHEMA clean",
+        "ALTER SCHEMA clean RENAME TO tidy",
+    ],
+)
+def test_a_schema_takes_its_tables_with_it(demo, sql):
+    review = demo.lineage.review(sql)
+    assert (review.connection, broken(review)) == ("analytics", {"dim_customers", "fct_orders"})
+
+
+def test_a_script_that_touches_no_known_table_passes_unless_a_name_is_too_short(demo):
+    assert demo.lineage.review("CREATE TABLE scratch.t (n INT)").complete
+    assert not demo.lineage.review("DROP TABLE fct_orders", connection="analytics").complete
 
 
 def test_a_bare_query_is_reviewed_as_the_new_definition_of_its_target(tangle):

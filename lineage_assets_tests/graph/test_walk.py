@@ -84,11 +84,15 @@ def test_an_earlier_day_has_the_edges_of_then(tangle):
 def test_the_index_gives_the_same_walks_as_sql(demo, monkeypatch):
     edits.add(demo.lineage, "win_back.region", "cost_sheet")
     names = [hit.name for hit in demo.lineage.search("customer_id", limit=6)] + ["stg_customers.country"]
-    expected = [demo.lineage.trace(name) for name in names]
+
+    def walks(lineage):
+        return [ask(name) for name in names for ask in (lineage.upstream, lineage.downstream)]
+
+    expected = walks(demo.lineage)
     monkeypatch.setattr(column_index, "LARGE", 0)
     monkeypatch.setattr(column_index, "PATIENCE", 1)
     with Lineage(config=demo.config) as lineage:
-        assert [lineage.trace(name) for name in names] == expected
+        assert walks(lineage) == expected
         assert set(lineage.snapshot().once(Indexes).built) == {"source", "target"}
 
 
@@ -99,16 +103,19 @@ def test_threads_may_share_a_graph(demo):
 
 
 def test_a_newly_published_file_shows_at_once(demo, tangle):
-    version = demo.lineage.version
+    assert demo.lineage.search("ping") == []
     tangle.store.replace(demo.store)
-    assert demo.lineage.version != version
     assert demo.lineage.find("ping").table == "main/p.d.ping"
 
 
-def test_neighbours_come_in_pages_with_counts(tangle):
-    page = tangle.lineage.neighbours("mid", "downstream", offset=1, limit=1)
-    assert (page.total, [node.table for node in page.nodes]) == (2, ["v1"])
-    assert page.degrees["main/p.d.v1"].downstream == 1
+def test_details_count_the_edges_of_a_table_and_of_each_column(tangle):
+    details = tangle.lineage.details("mid")
+    assert (details.degree.upstream, details.degree.downstream) == (1, 2)
+    assert [(c.name, c.upstream, c.downstream) for c in details.columns] == [
+        ("id", 1, 2),
+        ("x", 2, 2),
+        ("secret", 0, 0),
+    ]
 
 
 def test_control_characters_do_not_reach_the_terminal(tangle):
@@ -128,6 +135,7 @@ def test_a_read_before_any_run_says_what_to_run(tangle, question):
     assert "Run `lineage-assets run` first" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_question_loads_no_heavy_library(demo):
     code = f"""
 import sys
