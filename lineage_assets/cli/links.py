@@ -19,6 +19,7 @@ from lineage_assets.connectors.dbt import read_dbt
 from lineage_assets.connectors.files.catalog import read_catalog
 from lineage_assets.connectors.registry import open_warehouse
 from lineage_assets.exports.spreadsheet import csv_text
+from lineage_assets.exports.wording import count
 from lineage_assets.model.catalog import Table
 from lineage_assets.model.errors import UsageError
 from lineage_assets.pipeline.links import Matches, match
@@ -133,7 +134,7 @@ def _show(preview: Preview, limit: int | None) -> None:
     render.say(render.bold(f"{preview['name']}: {preview['source']} -> {preview['target']}"))
     sections = {
         "Matched": [
-            (f"{pair['source']} -> {pair['target']}", render.count(len(pair["columns"]), "column"))
+            (f"{pair['source']} -> {pair['target']}", count(len(pair["columns"]), "column"))
             for pair in preview["matches"]
         ],
         "Missed": [(miss["table"], _why_missed(miss)) for miss in preview["misses"]],

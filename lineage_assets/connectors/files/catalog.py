@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -234,7 +234,7 @@ def _tables(reader: _Reader) -> Iterator[Table]:
         yield Table(name, found.get(name, ()), kind, definition, location=location)
 
 
-def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[str, ...]]:
+def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[Any, ...]]:
     return [] if rows is None else rows.select(*_KEY, *columns).rows()
 
 
@@ -242,11 +242,13 @@ def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
     """Equal columns share one object, and no Python code runs for each of them."""
     parts = ["column", "type", "hidden", "generated"]
     named = rows.drop_nulls("column").unique([*_KEY, "column"], keep="first", maintain_order=True)
+    if named["ordinal"].has_nulls():  # such a column keeps its place in the file
+        named = named.with_columns(pl.col("ordinal").forward_fill().over(_KEY))
     distinct = named.select(parts).unique().with_row_index("shared")
     shared = list(map(Column, *(distinct[part].to_list() for part in parts)))
     tables = (
         named.join(distinct, on=parts, maintain_order="left")
-        .sort("ordinal", nulls_last=True, maintain_order=True)
+        .sort("ordinal", maintain_order=True)
         .group_by(_KEY, maintain_order=True)
         .agg("shared", size=pl.len())
     )

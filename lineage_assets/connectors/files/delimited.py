@@ -30,7 +30,8 @@ _LONGEST_HEADER = 100_000
 _RETRY_BUDGET = 20
 """How many times over a block's lines may be read while looking for the rows that follow bad ones."""
 _DECORATION = re.compile(r"[-+=|,;\s\x1a\0]*|\(\d+ rows?( affected)?\)\s*|\d+ rows? selected\.\s*|```\w*\s*")
-_BLANK_LINES = re.compile(r"[\r\n]{64,}(?<=\n)|[^\n]*\n|[^\n]+")
+_LINES = re.compile(r"(?:\r?\n){64,}+|[^\n]*\n|[^\n]+")
+"""A long run of empty lines is taken as one."""
 _ESCAPE_OUTSIDE_QUOTES = r"""^(?:[^'"\\\n]|'[^'\n]*'|"[^"\n]*")*(?:\\[nrt']|--.*\\n)[^\n]*$"""
 _ESCAPES = {"\\\\": "\\", "\\n": "\n", "\\r": "\r", "\\t": "\t", "\\'": "'"}
 
@@ -48,9 +49,9 @@ class _Header(NamedTuple):
 class _Tally(NamedTuple):
     """What the cells of some rows hold."""
 
-    size: int
     quotes: int
-    cells_to_quote: int
+    written_quotes: int
+    """How many it takes to write them: each doubled, and a pair around each cell that needs one."""
     lines: pl.Series
 
 
@@ -136,26 +137,37 @@ def _at_once(content: bytes, header: _Header, line: int) -> _Read | None:
         rows = scan.collect(engine="in-memory")
     except pl.exceptions.PolarsError:
         return None
-    tally = _tally(rows, header.separator)
-    separators = rows.height * (rows.width + body.endswith(b"\r\n"))
-    if rows.is_empty() or tally.size - tally.quotes + quotes + separators != end:
+    sizes = rows.select(pl.all().str.len_bytes().sum()).row(0)
+    separators = rows.height * rows.width + _carriage_returns(body, rows)
+    # Most often only the widest column has quotes, and then the others need no look.
+    tally = _tally(rows[:, [sizes.index(max(sizes))]], header.separator)
+    if tally.written_quotes != quotes:
+        tally = _tally(rows, header.separator)
+    if rows.is_empty() or sum(sizes) - tally.quotes + quotes + separators != end:
         return None
-    spare_quotes = quotes - 2 * (tally.quotes + tally.cells_to_quote)
+    spare_quotes = quotes - tally.written_quotes
     if spare_quotes < 0 or (spare_quotes and _stray_quote(header.separator).search(body)):
         return None
     starts = (tally.lines.cum_sum() - tally.lines + line).alias(LINE)
     return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), content[end:])
 
 
+def _carriage_returns(body: bytes, rows: pl.DataFrame) -> int:
+    """Those that end rows."""
+    if body.endswith(b"\r\n"):
+        return rows.height
+    if b"\r" not in body:
+        return 0
+    return body.count(b"\r") - sum(rows.select(pl.all().str.count_matches("\r", literal=True).sum()).row(0))
+
+
 def _tally(rows: pl.DataFrame, separator: str) -> _Tally:
-    cells = pl.all().str
-    sizes = rows.select(cells.len_bytes().sum()).row(0)
-    to_quote = rows.select(cells.contains(f'["\r\n{separator}]').sum()).row(0)
+    to_quote = rows.select(pl.all().str.contains(f'["\r\n{separator}]').sum()).row(0)
     quotes, lines = 0, pl.repeat(1, rows.height, dtype=pl.Int64, eager=True)
     for column in compress(rows, to_quote):
         quotes += int(column.str.count_matches('"', literal=True).sum())
         lines += column.str.count_matches("\n", literal=True).fill_null(0)
-    return _Tally(sum(sizes), quotes, sum(to_quote), lines)
+    return _Tally(quotes, 2 * (quotes + sum(to_quote)), lines)
 
 
 def _last_row_end(content: bytes) -> tuple[int, int]:
@@ -182,7 +194,7 @@ class _RowByRow:
     """Reports each bad row, and looks for the next good one from the line after its start."""
 
     def __init__(self, content: bytes, header: _Header, line: int, is_last: bool) -> None:
-        self._lines: list[str] = _BLANK_LINES.findall(content.decode())
+        self._lines: list[str] = _LINES.findall(content.decode())
         self._header = header
         self._is_last = is_last
         self._first_line = self._line = line

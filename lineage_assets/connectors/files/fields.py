@@ -9,6 +9,7 @@ from lineage_assets.connectors.files.parts import LINE, name_key
 from lineage_assets.model.errors import SourceError
 
 NOTHING = pl.lit(None, pl.String)
+_BLANKS = " \t\r\n\0\xa0\u200b\ufeff"
 _EMPTY = pl.lit("")
 _NULL_WORDS = ("", "NULL", "null", "\\N", "(null)", "<null>", "[NULL]", "None", "NaN", "NaT", "N/A", "#N/A")
 _NULL_MARKS = pl.lit(pl.Series([_NULL_WORDS]))
@@ -51,14 +52,14 @@ class Fields:
 
     def name(self, *names: str) -> pl.Expr:
         """Trimmed, and null when empty."""
-        text = self.exact(*names).str.strip_chars()
+        text = self.exact(*names).str.strip_chars(_BLANKS)
         return pl.when(text != "").then(text)
 
     def optional(self, *names: str) -> pl.Expr:
         """Also null for the words with which exports write a missing value."""
         if (text := self.exact(*names)) is NOTHING:
             return NOTHING
-        text = text.str.strip_chars()
+        text = text.str.strip_chars(_BLANKS)
         return pl.when(~text.is_in(_NULL_MARKS)).then(text)
 
     def word(self, *names: str) -> pl.Expr:
@@ -67,7 +68,9 @@ class Fields:
         return _EMPTY if text is NOTHING else text.str.to_lowercase().fill_null("")
 
     def number(self, *names: str) -> pl.Expr:
-        return self.optional(*names).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        text = self.optional(*names).str.normalize("NFKC").str.replace(",", ".", literal=True)
+        number = text.cast(pl.Float64, strict=False)
+        return pl.when(number.is_finite()).then(number)
 
     def _in_json(self, name: str) -> pl.Expr | None:
         outer, _, inner = name.partition(".")
@@ -92,7 +95,7 @@ class Fields:
 def _with_nested(key: str, value: pl.Expr, kind: pl.DataType) -> Iterator[tuple[str, pl.Expr, pl.DataType]]:
     yield key, value, kind
     if isinstance(kind, pl.Struct):
-        for place, (name, inner) in enumerate(kind.to_schema().items()):
+        for place, (name, inner) in enumerate(pl.Schema(kind.to_schema()).items()):
             if name_key(name):
                 yield from _with_nested(key + name_key(name), value.struct[place], inner)
 

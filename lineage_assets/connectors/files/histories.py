@@ -1,7 +1,7 @@
 """What each warehouse calls the columns of its history, and how it marks a statement that failed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
@@ -73,7 +73,7 @@ LOG = Layout("a query log", (TEXT,), (ID, TIME, DATABASE), sql=TEXT, implied_hea
 
 def is_statement(fields: Fields, dialect: str) -> pl.Expr:
     """False for a run that failed or has not ended, and for a job with no SQL. An unknown status is kept."""
-    marks = [
+    marks: list[tuple[tuple[str, ...], Callable[[pl.Expr], pl.Expr]]] = [
         (_STATUS, lambda word: word.str.contains(_UNSUCCESSFUL)),
         (_ERROR, lambda word: (word != "") & ~word.str.starts_with("{")),
         (("aborted",), lambda word: word.is_in(["1", "true", "t", "yes"])),

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 import yaml
@@ -80,7 +81,7 @@ def build(folder, server):
     profiles = {"profiles.yml": yaml.safe_dump({"shop": {"target": "t", "outputs": {"t": output}}})}
     for name, text in (PROJECT | profiles).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(dedent(text))
     quiet = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "DBT_PROFILES_DIR": str(folder)}
     for command in (["build"], ["run", "--select", "sales"], ["docs", "generate"]):
         done = subprocess.run(

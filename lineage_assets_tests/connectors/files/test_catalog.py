@@ -133,6 +133,12 @@ def test_only_sql_servers_identity_columns_are_skipped_by_an_insert(tmp_path, co
     assert found.tables[0].columns == (Column("id", generated=is_skipped),)
 
 
+def test_a_column_with_no_position_keeps_its_place_in_the_file(tmp_path):
+    rows = "".join(f"p,d,t,{cells}\n" for cells in ("a,", "b,2", "c,N/A", "d\0,４"))
+    [table] = crawl(tmp_path, {"columns": f"{KEY},column_name,ordinal_position\n{rows}"}).tables
+    assert [column.name for column in table.columns] == list("abcd")
+
+
 def test_a_table_keeps_its_storage_location(tmp_path):
     found = crawl(tmp_path, {"columns": COLUMNS, "tables": f"{KEY},storage_path\np,d,t,s3://b/t\n"})
     assert {table.name.table: table.location for table in found.tables} == {"t": "s3://b/t", "v": None}

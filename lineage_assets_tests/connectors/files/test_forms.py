@@ -204,6 +204,11 @@ def test_a_half_written_last_row_is_not_taken_for_a_whole_one(tmp_path, either_r
     assert [problem.reason for problem in problems] == ["bad_row"]
 
 
+def test_mixed_line_ends_do_not_hide_a_short_row(tmp_path, either_reader):
+    found, problems = read(tmp_path, "query_text,query_id,database_name\na,1,p\r\nb,2,p\r\nc\n")
+    assert (found.height, [problem.reference for problem in problems]) == (2, ["log.csv, line 4"])
+
+
 def test_bad_rows_past_the_limit_are_counted(tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "MAX_FAULTS", 2)
     problems = read(tmp_path, CSV + "x\n" * 5)[1]
