@@ -1,6 +1,5 @@
 """The explorer as people use it, in Chromium."""
 
-import re
 from xml.etree import ElementTree
 
 import pytest
@@ -195,7 +194,9 @@ def test_the_overview_leads_to_a_flow_and_to_the_problems(explorer):
 
 def test_the_theme_is_remembered_and_a_bad_name_is_explained(explorer):
     page = explorer.visit("table", name="ordrs")
-    expect(page.locator(".empty")).to_contain_text(re.compile("no table or column ordrs.*orders", re.S))
+    expect(page.locator(".empty")).to_contain_text("no table or column ordrs")
+    page.get_by_role("link", name=ORDERS).click()
+    explorer.expect_cards(ORDERS, CLEAN)
     explorer.press("Switch between light and dark")
     page.reload()
     expect(page.locator("html")).to_have_css("color-scheme", "dark")

@@ -79,7 +79,16 @@ export function emptyState(iconName, title, ...text) {
 
 export function errorState(error) {
   const titles = { 0: "The server is gone", 400: "That cannot be shown", 503: "No lineage to show yet" };
-  return emptyState("warning", titles[error.status] ?? "Something went wrong", prose(error.message));
+  const lines = error.message.split("\n");
+  const isName = (line) => error.status === 400 && /^ {2}[^\s/]+\//.test(line); // the server indents its suggestions
+  const text = prose(lines.filter((line) => !isName(line)).join("\n"));
+  const state = emptyState("warning", titles[error.status] ?? "Something went wrong", text);
+  state.append(
+    ...lines
+      .filter(isName)
+      .map((line) => html("a.wrap", { href: linkTo("table", { name: line.trim() }) }, line.trim())),
+  );
+  return state;
 }
 
 export function toast(text) {

@@ -5,9 +5,9 @@ import { route } from "./routes.js";
 import { buildSlots } from "./slots.js";
 import { arrangeStacks } from "./stacks.js";
 
-const GAPS = { rank: 58, card: 14, track: 8 };
+const GAPS = { rank: 54, card: 14, track: 8 };
 const LANE = { title: 36, foot: 16, side: 22, gap: 10 };
-const BUSY = { perLink: 6, most: 110 };
+const WIDENING = { perPixel: 0.06, most: 130 };
 const TURN = 40;
 
 function groupBy(items, key) {
@@ -19,15 +19,16 @@ function groupBy(items, key) {
   return [...groups].sort(([a], [b]) => a - b);
 }
 
-/** Every slot of a rank gets the rank's width, so that the gaps are clear. A busy gap is wider. */
+/** Every slot of a rank gets the rank's width, so that the gaps are clear. Long climbs widen a gap. */
 function placeRanks(slots, gap) {
   let [x, right] = [0, 0];
   for (const [, members] of groupBy(slots, (slot) => slot.rank)) {
     const width = members.reduce((most, slot) => Math.max(most, slot.width), 0);
     for (const slot of members) Object.assign(slot, { x, width });
-    const links = members.reduce((sum, slot) => sum + slot.after.length, 0);
+    const climbs = members.flatMap((slot) => slot.after.map((end) => Math.abs(end.slot.y - slot.y)));
+    const climb = climbs.reduce((sum, height) => sum + height, 0);
     right = x + width;
-    x = right + gap + Math.min(links * BUSY.perLink, BUSY.most);
+    x = right + gap + Math.round(Math.min(climb * WIDENING.perPixel, WIDENING.most));
   }
   return right;
 }
@@ -69,10 +70,10 @@ function placeLanes(lanes) {
  */
 export function layOut(nodes, links, { previous = new Map(), anchor, gaps = GAPS } = {}) {
   const { cards, slots, chains } = buildSlots(nodes, links, rankNodes(nodes, links), gaps);
-  const width = placeRanks(slots, gaps.rank);
   const { lanes, stacks } = stackUp(slots);
   arrangeStacks(stacks, previous);
   placeLanes(lanes);
+  const width = placeRanks(slots, gaps.rank);
 
   const [was, now] = [previous.get(anchor), cards.get(anchor)];
   const shift = was && now ? { x: was.x - now.x, y: was.y - now.y } : { x: 0, y: 0 };

@@ -17,6 +17,7 @@ function edgeStat(label, edges) {
 function edgeTable(title, items, label, day) {
   const columns = [
     ...endColumns(({ edge }) => edge, day),
+    ["Type", ({ edge }) => badge(edge.type)],
     ["", label],
     ["", ({ edge }) => html("a", { href: linkToEdge(edge, day) }, "Evidence"), "number"],
   ];

@@ -9,7 +9,8 @@ import { counted, number } from "../format.js";
 import { icon } from "../icons.js";
 import { connectionChip } from "../widgets.js";
 
-const GAPS = { rank: 84, card: 22, track: 26 };
+const GAPS = { rank: 96, card: 22, track: 26 };
+const MOST_FLOWS = 40;
 const HEIGHT = { least: 190, most: 520, margins: 60 };
 
 function connectionNode({ name, connector, tables }) {
@@ -44,20 +45,31 @@ function flowLink({ source, target, edges }, most) {
 export const crossings = (flows) =>
   flows.filter(({ source, target }) => source && target && source !== target);
 
+const endsOf = (flows) => new Set(flows.flatMap(({ source, target }) => [source, target]));
+
+/** Says what the map leaves out. */
+function footerOf(connections, flows) {
+  const joined = endsOf(flows);
+  const chip = ({ name }) => html("a.plain", { href: linkTo("connection", { name }) }, connectionChip(name));
+  const apart = connections.filter(({ name }) => !joined.has(name)).map(chip);
+  const cut = `The ${MOST_FLOWS} largest of ${number(flows.length)} flows. A connection's page lists all of its own.`;
+  const notes = [
+    flows.length > MOST_FLOWS && html("span.faint", {}, cut),
+    apart.length > 0 && [html("span.faint", {}, "No flow in or out:"), apart],
+  ];
+  return notes.some(Boolean) && html("footer.place", {}, notes);
+}
+
 /** @returns the content, and the function that draws it once it is in the page */
 export function connectionMap({ connections, flows }) {
-  const between = crossings(flows);
-  const joined = new Set(between.flatMap(({ source, target }) => [source, target]));
-  const apart = connections.filter(({ name }) => !joined.has(name));
-  const chips = apart.map(({ name }) =>
-    html("a.plain", { href: linkTo("connection", { name }) }, connectionChip(name)),
-  );
-  const footer =
-    apart.length > 0 && html("footer.place", {}, html("span.faint", {}, "No flow in or out:"), chips);
+  const all = crossings(flows).sort((a, b) => b.edges - a.edges);
+  const between = all.slice(0, MOST_FLOWS);
+  const footer = footerOf(connections, all);
   if (!between.length) return { content: footer };
 
-  const most = between.reduce((found, { edges }) => Math.max(found, edges), 0);
-  const nodes = connections.filter(({ name }) => joined.has(name)).map(connectionNode);
+  const most = between[0].edges;
+  const drawn = endsOf(between);
+  const nodes = connections.filter(({ name }) => drawn.has(name)).map(connectionNode);
   const canvas = new Canvas("Flows between connections", { wheel: false });
   const draw = () => {
     canvas.draw({ nodes, links: between.map((flow) => flowLink(flow, most)), gaps: GAPS });

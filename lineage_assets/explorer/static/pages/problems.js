@@ -6,7 +6,18 @@ import { html } from "../dom.js";
 import { connections } from "../estate.js";
 import { counted, nameParts, number, words } from "../format.js";
 import { scrollToMarks, sqlBlock } from "../panels/sql.js";
-import { badge, connectionChip, dataTable, dialog, errorState, emptyState, heading, prose, section, select } from "../widgets.js";
+import {
+  badge,
+  connectionChip,
+  dataTable,
+  dialog,
+  errorState,
+  emptyState,
+  heading,
+  prose,
+  section,
+  select,
+} from "../widgets.js";
 
 const MOST = 5000;
 const MENDS = 5;

@@ -74,9 +74,7 @@ async function fillPanel(params, picture, selected) {
   panel.hidden = !selected && !table;
   if (panel.hidden) return show(panel);
   panel.setAttribute("aria-label", selected ? "Evidence" : "Details");
-  const content = await (selected ? evidencePanel(selected) : detailsPanel(table, picture.edges)).catch(
-    errorState,
-  );
+  const content = await (selected ? evidencePanel(selected) : detailsPanel(table, picture)).catch(errorState);
   if (!isLatest()) return;
   const hadFocus = panel.contains(document.activeElement);
   const close = iconButton("close", "Close the panel", actions.closePanel);
@@ -120,7 +118,12 @@ export async function tablePage(params, hints) {
   const queryKey = JSON.stringify(query);
   const isSame = element.isConnected && !hints.refreshed && queryKey === drawn.queryKey;
   const picture = isSame ? drawn.picture : await get("picture", query);
-  const subjectKey = JSON.stringify([picture.focus, query.depth, params.get("lanes")]);
+  const subjectKey = JSON.stringify([
+    picture.focus,
+    query.depth,
+    params.get("lanes"),
+    picture.focus.column && query.indirect,
+  ]);
   const isFresh = !element.isConnected || subjectKey !== drawn.subjectKey;
   const shown = () => {
     editing.hidden = !(params.has("edit") && canEdit());

@@ -66,16 +66,15 @@ function edgeList(edges) {
   );
 }
 
-/** The address that adds a neighbour to this picture and shows its evidence. A trace has no room for it. */
+/** The address that adds a neighbour to this picture and shows its evidence. */
 function withNeighbour(edge) {
   const { params } = current();
-  if (params.has("column")) return linkToEdge(edge);
   const pin = new Set([...params.getAll("pin"), edge.source, edge.target]);
   return linkHere({ details: null, pin: [...pin], ...edgeValues(edge) });
 }
 
 /** All of them, with a filter: the way to one table of a wide fan-out. They load when the list unfolds. */
-function neighbourList(name, direction, count) {
+function neighbourList(name, direction, count, addressOf) {
   const holder = html("div.neighbours");
   const listed = ({ edges, nodes }) => {
     const list = html("ul.rows");
@@ -86,7 +85,7 @@ function neighbourList(name, direction, count) {
         {},
         html(
           "a",
-          { href: withNeighbour(edge), title: node.name },
+          { href: addressOf(edge), title: node.name },
           html("span.text", {}, node.table),
           html("span.faint", {}, node.schema),
           connectionChip(node.connection),
@@ -119,7 +118,7 @@ function problemList(problems) {
   );
 }
 
-export async function detailsPanel(name, edges) {
+export async function detailsPanel(name, { focus, edges }) {
   const { node, description, tags, columns, degree, problems } = await get("table", { name });
   return [
     html("h2", {}, kindIcon(node.kind), node.table),
@@ -139,7 +138,9 @@ export async function detailsPanel(name, edges) {
       html("a.button", { href: linkTo("impact", { name }) }, "Impact"),
     ),
     edgeList(edges.filter((edge) => edge.source === name || edge.target === name)),
-    ["upstream", "downstream"].map((direction) => neighbourList(name, direction, degree[direction])),
+    ["upstream", "downstream"].map((direction) =>
+      neighbourList(name, direction, degree[direction], focus.column ? linkToEdge : withNeighbour),
+    ),
     problemList(problems),
     columnList(name, columns),
   ];

@@ -24,7 +24,11 @@ function endField(label, table, column) {
     const name = (listed = picker.input.value);
     offer(chosen ? [chosen] : [], chosen);
     const found = name && (await get("table", { name }).catch(() => null)); // saving says what is wrong
-    if (found && name === listed) offer(found.columns.map((one) => one.name), columns.value);
+    if (found && name === listed)
+      offer(
+        found.columns.map((one) => one.name),
+        columns.value,
+      );
   };
   const picker = new Picker(`${label} table`, (hit) => {
     picker.input.value = hit.node.name;
