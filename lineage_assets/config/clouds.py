@@ -53,7 +53,6 @@ SystemName = Annotated[
 
 class CloudConnection(Connection):
     request_timeout: PositiveInt = Field(60, description="Seconds to wait for one reply of the service.")
-    query_timeout: PositiveInt = Field(600, description="Seconds to wait for one catalog or history query.")
     retry_seconds: NonNegativeInt = Field(
         30, description="About how long a throttled or failed request is repeated before the step fails."
     )
@@ -69,7 +68,13 @@ class CloudConnection(Connection):
             raise ValueError(f"`{secret}` needs `{partner}`.")
 
 
-class BigQuery(CloudConnection):
+class QueriedCloud(CloudConnection):
+    """One whose catalog or history is read with SQL."""
+
+    query_timeout: PositiveInt = Field(600, description="Seconds to wait for one catalog or history query.")
+
+
+class BigQuery(QueriedCloud):
     projects: Projects = Field(
         (), description="The projects to crawl and mine. With them, the connection is live."
     )
@@ -100,7 +105,7 @@ class BigQuery(CloudConnection):
         return self
 
 
-class Snowflake(CloudConnection):
+class Snowflake(QueriedCloud):
     account: str | None = Field(
         None, description="The account identifier, as myorg-myaccount. With it, the connection is live."
     )
@@ -128,7 +133,7 @@ class Snowflake(CloudConnection):
         return self
 
 
-class Databricks(CloudConnection):
+class Databricks(QueriedCloud):
     host: Workspace | None = Field(
         None, description="The workspace's host or URL. With it or `profile`, the connection is live."
     )
