@@ -55,7 +55,7 @@ def _sorted(edges: Mapping[str, set[str]]) -> dict[str, list[str]]:
     return {target: sorted(edges[target]) for target in sorted(edges) if edges[target]}
 
 
-class _MappedCatalog:
+class MappedCatalog:
     """A catalog over `{table: {column: type}}` that reads the columns of only the tables asked for."""
 
     def __init__(self, schemas: Schemas, dialect: Dialect) -> None:
@@ -140,7 +140,7 @@ def analyze(
     rules = get_dialect(dialect or "")
     defaults = Defaults(_folded(database, rules), _folded(schema, rules))
     step = Step(outline(sql, rules.name, parser), defaults)
-    return Analysis(bind([step], _MappedCatalog(catalog or {}, rules), catalog_is_older=True))
+    return Analysis(bind([step], MappedCatalog(catalog or {}, rules), catalog_is_older=True))
 
 
 def _folded(name: str | None, dialect: Dialect) -> str | None:

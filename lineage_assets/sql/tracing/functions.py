@@ -46,7 +46,7 @@ def _procedural(
 ) -> Relation | None:
     """What a function that is defined by statements gives back."""
     routine = routines.find(binder, name, len(arguments))
-    if routine is None:
+    if routine is None or routine.names_nothing:
         return None
     rows = routines.follow(binder, routine, [("", scalar(value, Trace())) for value in arguments]).result
     if rows:

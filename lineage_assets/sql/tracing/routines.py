@@ -30,6 +30,8 @@ class Routine(NamedTuple):
     source: Sequence[st.Statement] = ()
     """All the statements of the crawled text, such as the other members of a package."""
     problems: Sequence[Problem] = ()
+    names_nothing: bool = False
+    """Its text is a bare body that names no table, such as a function's expression."""
 
 
 class Outcome(NamedTuple):
@@ -72,7 +74,10 @@ def find(binder: Binder, name: Name, arguments: int) -> Routine | None:
         is_whole = len(defined) == len(outline.statements) == 1
         definition = defined[0] if is_whole else st.Definition(None, [], outline.statements)
     problems = () if is_member else outline.problems
-    return Routine(definition, place, known.name, outline.statements, problems) if definition else None
+    if definition is None:
+        return None
+    names_nothing = definition.name is None and not outline.table_names
+    return Routine(definition, place, known.name, outline.statements, problems, names_nothing)
 
 
 def _best(definitions: Sequence[st.Definition], name: Name, arguments: int) -> st.Definition | None:

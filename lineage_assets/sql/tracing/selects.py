@@ -93,11 +93,16 @@ def expand(binder: Binder, item: nodes.SelectItem, scope: Scope, text: str = "")
         fields = _matching(fields, item.pattern)
     if item.exclude:
         fields = _excluding(fields, item.exclude, scope)
-    for replacement in item.replace:
-        value = binder.value(replacement.value, scope, replacement.text)
-        fields = _replacing(fields, replacement.name, Field(replacement.name, value))
+    if item.replace:
+        replaced = {
+            new.name.lower(): Field(new.name, binder.value(new.value, scope, new.text))
+            for new in item.replace
+        }
+        fields = _replacing(fields, replaced)
     if item.rename:
-        fields = _renaming(fields, item.rename)
+        row = Row(fields)
+        found = ((old.lower(), new, row.field(old)) for old, new in item.rename)
+        fields = _replacing(fields, {old: Field(new, value) for old, new, value in found if value})
     for function in item.applied:
         fields = [_applying(function, field) for field in fields]
     return fields
@@ -138,26 +143,20 @@ def _without_inner(field: Field, path: nodes.Name) -> Field:
     return Field(field.name, Row([_without_inner(inner, path[1:]) for inner in row.fields]))
 
 
-def _replacing(fields: list[Field], name: str, new: Field) -> list[Field]:
-    key = name.lower()
-    if any(field.name.lower() == key for field in fields):
-        return [new if field.name.lower() == key else field for field in fields]
-    # Its place among the unknown columns is not known, so it stands between two parts of them.
-    fields = without(fields, {key})
-    for index, field in enumerate(fields):
+def _replacing(fields: list[Field], replaced: dict[str, Field]) -> list[Field]:
+    """Put new fields in the places of those with these lower-cased names."""
+    known = {name.lower() for name, _ in fields}
+    others = [field for name, field in replaced.items() if name not in known]
+    result: list[Field] = []
+    for field in fields:
         if isinstance(field.value, Rest):
-            return [*fields[: index + 1], new, *fields[index:]]
-    return [*fields, new]
-
-
-def _renaming(fields: list[Field], pairs: Sequence[tuple[str, str]]) -> list[Field]:
-    row = Row(fields)
-    names = {old.lower(): new for old, new in pairs}
-    fields = [Field(names.get(name.lower(), name), value) for name, value in fields]
-    for old, new in pairs:
-        if not row.get(old) and (value := row.field(old)):
-            fields = _replacing(fields, old, Field(new, value))
-    return fields
+            # Their places among the unknown columns are not known, so they stand between two parts of them.
+            rest = without([field], set(replaced))
+            result += [*rest, *others, *rest] if others else rest
+            others = []
+        else:
+            result.append(replaced.get(field.name.lower(), field))
+    return [*result, *others]
 
 
 def _applying(function: str, field: Field) -> Field:

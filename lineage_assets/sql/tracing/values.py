@@ -296,14 +296,11 @@ class Choice(Value):
 
     def __init__(self, options: Sequence[Value], rank: Rank, control: Value, text: str) -> None:
         super().__init__(_unite(options, rank, text) | control.sources)
-        inner = [option for option in options if isinstance(option, Choice)]
-        self.depth: int = 1 + max((option.depth for option in inner), default=0)
+        self.depth: int = 1 + max((o.depth for o in options if isinstance(o, Choice)), default=0)
         if self.depth > _MAX_CHOICE_DEPTH:  # parts are found by recursion, which a long chain would exhaust
-            leaves = (o.options if isinstance(o, Choice) else (o,) for o in options)
-            options = list(dict.fromkeys(leaf for group in leaves for leaf in group))
-            control = compute(Rank.IDENTITY, (control, *(option.control for option in inner)))
-            rank = max(rank, *(option.rank for option in inner))
-            self.depth -= 1
+            inner, options = _unnested(options)
+            control = compute(Rank.IDENTITY, (control, *(choice.control for choice in inner)))
+            rank, self.depth = max(rank, *(choice.rank for choice in inner)), 1
         self.options: Sequence[Value] = options
         self.rank: Rank = rank
         self.control: Value = control
@@ -372,6 +369,17 @@ class Choice(Value):
 
     def key(self) -> Value:
         return self._among(option.key() for option in self.options) if self._is_map else super().key()
+
+
+def _unnested(options: Sequence[Value]) -> tuple[list[Choice], list[Value]]:
+    """The choices among and under `options`, and the values at their ends, in order."""
+    seen: dict[Value, None] = {}
+    pending = list(reversed(options))
+    while pending:
+        if (value := pending.pop()) not in seen:
+            seen[value] = None
+            pending += reversed(value.options) if isinstance(value, Choice) else ()
+    return [v for v in seen if isinstance(v, Choice)], [v for v in seen if not isinstance(v, Choice)]
 
 
 def _lines_up(row: Row, leader: Row) -> bool:
