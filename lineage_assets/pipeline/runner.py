@@ -110,7 +110,7 @@ class Pipeline:
     def _crawl(self, shelf: Shelf, read: Callable[[], Crawl], from_files: bool = False) -> CrawlReport:
         options = self.config.connections[shelf.connection]
         with self._step(*shelf):
-            files = watched_files(options)[shelf.source] if from_files else None  # type: ignore[index]
+            files = watched_files(options)[shelf.source] if from_files else None
             signature = digest(reading_options(options), files_signature(files)) if files else None
             report = store_crawl(self._store, shelf, options, read, signature)
             report.statements_parsed = self._parse(shelf.connection)

@@ -45,7 +45,7 @@ def effects_of(logged: Logged, defaults: Defaults, dialect: Dialect) -> Effects:
     """With names that are equal whenever they mean the same table."""
     destination = dialect.parse_name(logged.destination, defaults) if logged.destination else None
     found = effects(Step(logged.outline, defaults, destination))
-    return Effects(found.defaults, *(frozenset(map(dialect.match_key, names)) for names in found[1:]))  # type: ignore[arg-type]
+    return Effects(found.defaults, *(frozenset(map(dialect.match_key, names)) for names in found[1:]))
 
 
 def meanings(

@@ -7,12 +7,17 @@ import os
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
+
+import psutil
 
 # A fork server imports the parser once, and a worker that was killed is replaced in milliseconds.
 _METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 _BASE: Any = multiprocessing.get_context(_METHOD)
+MAX_WORKER_BYTES = 2 << 30
 _STARTING = threading.Lock()
 
 
@@ -25,6 +30,17 @@ class _Worker(_BASE.Process):  # type: ignore[misc]
                 super().start()
             finally:
                 sys.modules["__main__"] = main
+        threading.Thread(target=_cap_memory, args=(self.pid, MAX_WORKER_BYTES), daemon=True).start()
+
+
+def _cap_memory(pid: int, most: int) -> None:
+    """From outside, since a parser that meets RLIMIT_AS may stall or give a misleading error."""
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        while worker.is_running() and (resident := worker.memory_info().rss):
+            if resident > most:
+                worker.kill()
+            time.sleep(0.25)
 
 
 def worker_context() -> Any:

@@ -48,7 +48,8 @@ class Database:
 
     def frame(self, sql: str, *parameters: Any, **frames: pl.DataFrame) -> pl.DataFrame:
         with self._seeing(frames):
-            return self._connection.sql(sql, params=list(parameters) or None).pl()
+            frame: pl.DataFrame = self._connection.sql(sql, params=list(parameters) or None).pl()
+        return frame
 
     def append(self, table: str, frame: pl.DataFrame) -> None:
         if frame.height:

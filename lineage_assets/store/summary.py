@@ -60,9 +60,11 @@ def summarize(path: Path, origins: list[str]) -> Summary:
         database.run("CREATE TEMP TABLE origins AS SELECT unnest($1::VARCHAR[])", origins)
         database.run(_MINE)
         pairs = "SELECT source_connection, target_connection, count(*) FROM edges GROUP BY ALL ORDER BY 3 DESC, 1, 2"
+        counts: tuple[int, int, int, int, int] = database.rows(_COUNTS)[0]
+        coverage: tuple[int, int, int, int] = database.rows(_COVERAGE)[0]
         return Summary(
-            *database.rows(_COUNTS)[0],
-            *database.rows(_COVERAGE)[0],
+            *counts,
+            *coverage,
             {(source, target): count for source, target, count in database.rows(pairs)},
             dict(database.rows("SELECT reason, count(*) FROM faults GROUP BY ALL ORDER BY 2 DESC, 1")),
             database.rows(

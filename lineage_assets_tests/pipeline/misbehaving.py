@@ -15,6 +15,9 @@ def obey(_, items):
             time.sleep(600)
         if item == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
+        if item == "swell":
+            ballast = b"x" * (400 << 20)
+            time.sleep(len(ballast))
         if item == "raise":
             raise KeyError(item)
     return list(items)

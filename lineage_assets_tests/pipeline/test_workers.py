@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from lineage_assets.model.errors import LineageError
-from lineage_assets.pipeline import parsing
+from lineage_assets.pipeline import parsing, worker_setup
 from lineage_assets.pipeline.workers import Failure, LocalPool, run_batches
 from lineage_assets_tests.pipeline import misbehaving
 from lineage_assets_tests.support import eventually
@@ -22,6 +22,13 @@ def test_a_failed_batch_is_tried_item_by_item():
     assert sorted(result for result in results if not isinstance(result, Failure)) == [["a"], ["b"]]
     hints = {result.item: result.problem.hint for result in results if isinstance(result, Failure)}
     assert ("crashed its worker" in hints["crash"], "KeyError" in hints["raise"]) == (True, True)
+
+
+def test_a_worker_that_swells_is_stopped(monkeypatch):
+    monkeypatch.setattr(worker_setup, "MAX_WORKER_BYTES", 300 << 20)
+    with closing(LocalPool(1)) as pool:
+        [failure] = run_batches(pool, misbehaving.obey, [(None, ["swell"])], 300)
+    assert "too much memory" in failure.problem.hint
 
 
 def test_a_hang_or_a_crash_is_a_problem_and_a_longer_limit_tries_the_hang_again(estate, monkeypatch):
