@@ -3,9 +3,9 @@
 A test module imports the fixtures that it uses: `from lineage_assets_tests.browser import browser, page`.
 """
 
+import re
 import shutil
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -21,7 +21,8 @@ _FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-_PATIENCE_MS = 30_000  # for a loaded machine; a passing test never waits this long
+_ELSEWHERE = re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])")
+_PATIENCE_MS = 60_000  # for a loaded machine; a passing test never waits this long
 
 
 def find_chromium():
@@ -58,7 +59,7 @@ def page(browser):
         opened.faults.append(f"request to {route.request.url}")
         route.abort()
 
-    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), refuse)
+    context.route(_ELSEWHERE, refuse)
     opened.on("pageerror", lambda error: opened.faults.append(str(error)))
     yield opened
     context.close()
