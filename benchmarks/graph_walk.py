@@ -92,17 +92,19 @@ def downstreams(lineage: Lineage, width: int) -> None:
     """Each column is asked once, so no answer is remembered. All are of the first layer: the longest walks."""
     chance = random.Random(0)
     runs = []
-    for table in chance.sample(range(2, width, 2), min(200, width // 2 - 1)):
+    for table in chance.sample(range(2, width, 2), min(100, width // 2 - 1)):
         name = f"table_{table}.order_{table % 500 * 20 + chance.randrange(0, 20, 4)}"
-        start = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         edges = len(lineage.downstream(name).edges)
-        runs.append((edges, 1000 * (time.perf_counter() - start)))
-    first = ", ".join(f"{took:.0f} ms ({edges:,} edges)" for edges, took in runs[:6])
+        runs.append((edges, 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)))
+    first = "; ".join(f"{wall:.0f} ms, CPU {cpu:.0f} ({edges:,} edges)" for edges, wall, cpu in runs[:6])
     print(f"A column's whole downstream. The first six, one of which loads the index: {first}")
-    print(f"{'edges in the answer':<24}{'columns':>9}{'median ms':>11}{'worst ms':>10}")
+    print(f"{'edges in the answer':<24}{'columns':>9}{'median ms':>11}{'worst':>9}{'median CPU':>12}")
     for low, high in pairwise((0, 100, 1_000, 5_000, 10_000, 10**7)):
-        if times := [took for edges, took in runs[6:] if low <= edges < high]:
-            print(f"{f'from {low:,}':<24}{len(times):9}{statistics.median(times):11.0f}{max(times):10.0f}")
+        if times := [took for edges, *took in runs[6:] if low <= edges < high]:
+            walls, cpus = zip(*times, strict=True)
+            figures = f"{statistics.median(walls):11.0f}{max(walls):9.0f}{statistics.median(cpus):12.0f}"
+            print(f"{f'from {low:,}':<24}{len(times):9}{figures}")
 
 
 def questions(lineage: Lineage, tables: int) -> None:

@@ -15,7 +15,7 @@ _OF_TABLES = _EDGES.format(read="NULL", written="NULL", indirect="false", flows=
 _OF_COLUMNS = _EDGES.format(
     read="source_column", written="target_column", indirect="target_column IS NULL", flows="chosen_columns"
 )
-_UNSAFE = re.compile(r"[^\w .-]")
+_UNSAFE = re.compile(r"[^\w .-]|(?<!\w)_")  # an underscore that starts a word may open Markdown emphasis
 
 
 class _Diagram(NamedTuple):

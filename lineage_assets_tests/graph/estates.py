@@ -15,11 +15,11 @@ from lineage_assets_tests.support import Estate, run_pipeline
 
 ODD_TABLES = ['=cmd|"x"', "a.b c", "<img src=x>[1]#", "${HOME}(1,2)", "back\\slash\x1b[31m", "Ünï"]
 ODD_COLUMN = '=1+"x".y'
-_stores = {}
+_shared = {}
 
 
 class Published:
-    """A private copy of a published file, with an edits file of its own."""
+    """A copy of a published file, with an edits file of its own."""
 
     def __init__(self, store, folder):
         folder.mkdir(exist_ok=True)
@@ -47,14 +47,13 @@ class Published:
         return json.loads(self.text("export", *arguments))
 
 
-def _published(build, factory, folder):
-    if build not in _stores:
+def _published(build, factory):
+    if build not in _shared:
         home = factory.mktemp("estate")
         build(home)
-        _stores[build] = home / "lineage.duckdb"
-    published = Published(_stores[build], folder / build.__name__.strip("_"))
-    with published.lineage:
-        yield published
+        _shared[build] = Published(home / "lineage.duckdb", home / "copy")
+    yield _shared[build]
+    _shared[build].edits.unlink(missing_ok=True)
 
 
 def _demo(folder):
@@ -110,10 +109,10 @@ def _give_odd_names(estate):
 
 
 @pytest.fixture
-def demo(tmp_path_factory, tmp_path):
-    yield from _published(_demo, tmp_path_factory, tmp_path)
+def demo(tmp_path_factory):
+    yield from _published(_demo, tmp_path_factory)
 
 
 @pytest.fixture
-def tangle(tmp_path_factory, tmp_path):
-    yield from _published(_tangle, tmp_path_factory, tmp_path)
+def tangle(tmp_path_factory):
+    yield from _published(_tangle, tmp_path_factory)

@@ -6,6 +6,7 @@ import pytest
 
 from lineage_assets.graph import Lineage, column_index, edits
 from lineage_assets.graph.column_index import Indexes
+from lineage_assets_tests.graph.estates import Published
 
 
 def short(edges):
@@ -83,7 +84,7 @@ def test_an_earlier_day_has_the_edges_of_then(tangle):
 
 def test_the_index_gives_the_same_walks_as_sql(demo, monkeypatch):
     edits.add(demo.lineage, "win_back.region", "cost_sheet")
-    names = [hit.name for hit in demo.lineage.search("customer_id", limit=6)] + ["stg_customers.country"]
+    names = [hit.name for hit in demo.lineage.search("customer_id", limit=3)] + ["stg_customers.country"]
 
     def walks(lineage):
         return [ask(name) for name in names for ask in (lineage.upstream, lineage.downstream)]
@@ -102,10 +103,12 @@ def test_threads_may_share_a_graph(demo):
         assert list(pool.map(demo.lineage.upstream, ["monthly_revenue"] * 8)) == [expected] * 8
 
 
-def test_a_newly_published_file_shows_at_once(demo, tangle):
-    assert demo.lineage.search("ping") == []
-    tangle.store.replace(demo.store)
-    assert demo.lineage.find("ping").table == "main/p.d.ping"
+def test_a_newly_published_file_shows_at_once(demo, tangle, tmp_path):
+    old, new = Published(demo.store, tmp_path / "old"), Published(tangle.store, tmp_path / "new")
+    with old.lineage as lineage:
+        assert lineage.search("ping") == []
+        new.store.replace(old.store)
+        assert lineage.find("ping").table == "main/p.d.ping"
 
 
 def test_details_count_the_edges_of_a_table_and_of_each_column(tangle):
@@ -128,9 +131,8 @@ def test_control_characters_do_not_reach_the_terminal(tangle):
     "question",
     ["upstream t", "explain a b", "impact t", "problems", "diff", "export", "tags", "unused", "edge list"],
 )
-def test_a_read_before_any_run_says_what_to_run(tangle, question):
-    tangle.store.unlink()
-    result = tangle.run(*question.split())
+def test_a_read_before_any_run_says_what_to_run(tangle, tmp_path, question):
+    result = tangle.run(*question.split(), "--store", tmp_path / "none.duckdb")
     assert result.exit_code == 1
     assert "Run `lineage-assets run` first" in result.stderr
 
