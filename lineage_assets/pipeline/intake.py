@@ -109,7 +109,7 @@ class Intake:
 
     def _process(
         self,
-        fingerprint: str,
+        fingerprint: int,
         text: str,
         fault: str | None,
         database: str | None,
@@ -117,7 +117,7 @@ class Intake:
         destination: str | None,
         replaces: bool,
     ) -> int:
-        statement = stable_id(self._dialect, fault, fingerprint)
+        statement = stable_id(fault, str(fingerprint))
         identity = stable_id(self._connection, str(statement), database, schema, destination, str(replaces))
         if identity not in self._processes:
             place = database, schema, destination, replaces

@@ -33,6 +33,8 @@ class Lexicon(NamedTuple):
     """SELECT a AS 'name'"""
     dashed_names: bool = False
     """my-project-123.sales.orders"""
+    stage_paths: bool = False
+    """In @stage/a/*.csv and file:///a nothing starts a comment."""
     copy_rows: bool = False
     """Rows of data follow COPY ... FROM stdin; up to a line that holds a backslash and a dot."""
     cell_separator: str = ""
@@ -94,7 +96,9 @@ _LEXICONS = {
     "redshift": Lexicon(
         "redshift", backslash_strings=True, nested_comments=True, dollar_quotes=True, dollar_tags=True
     ),
-    "snowflake": Lexicon("snowflake", line_comments=("--", "//"), backslash_strings=True, dollar_quotes=True),
+    "snowflake": Lexicon(
+        "snowflake", line_comments=("--", "//"), backslash_strings=True, dollar_quotes=True, stage_paths=True
+    ),
 }
 
 _RELATIVES = {

@@ -7,7 +7,7 @@ from lineage_assets.sql.text.lexicon import Lexicon, lexicon
 from lineage_assets.sql.text.limits import MAX_EMBEDDING
 from lineage_assets.sql.text.literals import HOLE, Literals, Use
 from lineage_assets.sql.text.lowering.walk import Constant
-from lineage_assets.sql.text.script import constants
+from lineage_assets.sql.text.script import FOREIGN_BODY, constants, is_foreign
 from lineage_assets.sql.text.source import PART, Source, scan, words
 
 _LITERAL = re.compile(
@@ -52,6 +52,8 @@ class _Masker:
         if self._depth > MAX_EMBEDDING:
             return "?"
         source = scan(text, self._rules)
+        if is_foreign(source, self._rules):
+            return FOREIGN_BODY
         edits = self._secrets(source) + [self._constant(source, c) for c in constants(source, self._rules)]
         literals = Literals(source, self._rules)
         written: list[str] = []

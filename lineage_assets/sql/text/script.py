@@ -15,6 +15,8 @@ from lineage_assets.sql.text.pieces import Piece
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import Source, scan
 
+FOREIGN_BODY = "snowflake.execute(?)"
+_FOREIGN_CALLS = ("SNOWFLAKE.EXECUTE(", "SNOWFLAKE.CREATESTATEMENT(", "SESSION.SQL(", "SESSION.TABLE(")
 _BETWEEN_STATEMENTS = re.compile(r"[\s;]*+")
 _READS_STRINGS = (
     "EXEC",
@@ -69,6 +71,11 @@ def constants(source: Source, rules: Lexicon) -> list[Constant]:
     return walk.constants
 
 
+def is_foreign(source: Source, rules: Lexicon) -> bool:
+    """Snowflake's catalog gives a JavaScript or Python procedure as its bare body."""
+    return rules.family == "snowflake" and any(map(source.bare.__contains__, _FOREIGN_CALLS))
+
+
 def _may_read_strings(bare: str) -> bool:
     return ("DO" in bare or "SE" in bare) and _MAY_READ_STRINGS.search(bare) is not None
 
@@ -99,6 +106,9 @@ def _read_text(walk: Walk, text: str) -> None:
 
 
 def _read(walk: Walk, source: Source) -> None:
+    if is_foreign(source, walk.rules):
+        routines.lose_foreign(walk, "routine", "another language")
+        return
     walk.tracks_values = _tracks_values(source.bare)
     if "PREPARE" in source.bare:
         walk.executed = set(re.findall(r"\bEXECUTE\s+(\w+)", source.bare))

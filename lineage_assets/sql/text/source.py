@@ -172,6 +172,8 @@ class _Scanner:
         if mark == "*/":
             was_live, self._in_live_comment = self._in_live_comment, False
             return "  " if was_live else "*"
+        if mark[0] in "@:":
+            return "@path".ljust(end - start)[: end - start]
         if mark[0] == ";" or mark == self.rules.cell_separator:
             return ";".ljust(end - start)
         if self.rules.live_comments and (opening := _LIVE_COMMENT.match(self.text, start)):
@@ -224,6 +226,8 @@ def _tokens(rules: Lexicon) -> re.Pattern[str]:
         spaced = r"(?!\S)" if mark == "--" and rules.spaced_dashes else ""
         branches.append(rf"{mark}{spaced}[^\r\n]*+")
     branches += [r"/\*", r"\*/"] if rules.live_comments else [r"/\*"]
+    if rules.stage_paths:
+        branches += [r"@[\w.~%$]++(?:/[\w.=%-]*+)*?/[*/][^\s;),]*+", r":(?<=(?i:file):)//[^\s;]*+"]
     if rules.copy_rows:
         branches.append(r";(?<=(?i:\sstdin);)\r?\n(?:(?!\\\.)[^\n]*+\n)*+\\\.")
     return re.compile("|".join(branches))

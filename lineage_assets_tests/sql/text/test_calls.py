@@ -84,3 +84,11 @@ def test_a_call_of_an_unknown_procedure_is_a_problem_and_one_of_the_systems_is_n
     flow = flow_of("EXEC sp_updatestats EXEC dbo.missing 1", "mssql", Defaults("db", "dbo"), {})
 
     assert [problem[:2] for problem in flow.problems] == [("unknown_routine", "db.dbo.missing")]
+
+
+def test_a_function_that_is_a_bare_expression_is_like_a_built_in_one():
+    text = "INSERT INTO d.t (x) SELECT d.twice(a) FROM d.s"
+
+    flow = flow_of(text, "bigquery", Defaults("p"), {"p.d.twice": "n * 2"})
+
+    assert (columns(flow), flow.problems) == ({"p.d.t.x": ["p.d.s.a"]}, [])

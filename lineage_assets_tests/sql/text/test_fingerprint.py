@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from lineage_assets.model.names import stable_id
 from lineage_assets.sql.text.fingerprint import fingerprints
 
 
@@ -70,6 +71,8 @@ def test_statements_that_differ_in_meaning_do_not(dialect, template, first, seco
 
 
 def test_nulls_and_empty_input_are_kept():
-    assert fingerprints(pl.Series([None, "", "SELECT a -- b"]), "mysql").to_list() == [None, "", "SELECT a"]
+    found = fingerprints(pl.Series([None, "", "SELECT a -- b"]), "mysql")
+
+    assert found.to_list() == [None, stable_id("mysql", ""), stable_id("mysql", "SELECT a")]
     assert fingerprints(pl.Series([], dtype=pl.String), "mysql").to_list() == []
     assert fingerprints(pl.Series([None]), "mysql").to_list() == [None]

@@ -151,12 +151,11 @@ def with_other_literal(rng, text, dialect):
     token = rng.choice(tokens)
     old = text[token.start() : token.end()]
     words = list(re.finditer(r"\w+", old))
-    word = rng.choice(words) if words else None
-    new = (
-        rng.choice(["0", "1", "2", "77"]) if old.isdigit() else rng.choice(["src", "other", "a", "b", "2026"])
-    )
-    start, end = word.span() if word else (1, 1)
-    return text[: token.start() + start] + new + text[token.start() + end :]
+    if not words:
+        return text
+    word = rng.choice(words)
+    new = rng.choice(["0", "1", "2", "77"] if word[0].isdigit() else ["src", "other", "a", "b", "2026"])
+    return text[: token.start() + word.start()] + new + text[token.start() + word.end() :]
 
 
 def damaged(rng, text):

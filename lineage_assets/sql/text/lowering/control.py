@@ -40,6 +40,7 @@ _CONDITION = r"(?:SQLSTATE\s+(?:VALUE\s+)?<string>|NOT\s+FOUND|\w++)"
 
 
 @RULES.on("", r"<<~\w++~>>")
+@RULES.on("", r"\$(?:(?:ELS)?IF\b[^;]*?\$THEN|ELSE|END|ERROR\b[^;]*?\$END)\b", only="oracle")
 @RULES.on("", r"<part>~:(?=~(?:BEGIN|LOOP|WHILE|REPEAT|FOR)\b)")
 @RULES.on("", r"\w++:(?!:)", only="mssql")
 @RULES.on("", r"\\[A-Z][^\n]*+", only="postgres redshift")

@@ -123,6 +123,12 @@ def _execute_with_arguments(walk: Walk, found: re.Match[str], end: int) -> None:
     run(walk, _with_arguments(walk, walk.prepared[found[1]], arguments))
 
 
+@RULES.on("CREATE", r"[^;]{1,2000}?\bAS\s+(EXECUTE\s+(\w++))", only="postgres")
+def _create_from_prepared(walk: Walk, found: re.Match[str], end: int) -> None:
+    query = walk.prepared.get(found[2])
+    run(walk, walk.source.text[found.start() : found.start(1)] + query if query else RUN_TIME_TEXT)
+
+
 @RULES.on("PREPARE", r"(\w++)~(?:\([^;]*?\)~)?(?:AS|FROM) ")
 def _prepare(walk: Walk, found: re.Match[str], end: int) -> None:
     """A log holds PREPARE and EXECUTE as separate rows, so what is only prepared counts as run."""

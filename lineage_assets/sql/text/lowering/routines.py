@@ -62,12 +62,14 @@ def _statement_end(walk: Walk, start: int) -> int:
     return len(walk.source.bare) if end < 0 else end
 
 
+def lose_foreign(walk: Walk, name: str, language: str) -> None:
+    hint = f"The routine is written in {language}. Mine the query log, which holds the SQL that it ran."
+    walk.lose(Reason.UNSUPPORTED, name, hint)
+
+
 def _foreign(walk: Walk, header: Definition, language: str) -> None:
     walk.push(Kind.ROUTINE, header=header)
-    hint = (
-        f"The routine is written in {language}, not SQL. Mine the query log, which holds the SQL that it ran."
-    )
-    walk.lose(Reason.UNSUPPORTED, header.name or "DO", hint)
+    lose_foreign(walk, header.name or "DO", language)
     walk.pop()
 
 
@@ -237,6 +239,11 @@ def _do(walk: Walk, found: re.Match[str]) -> int:
     else:
         _foreign(walk, Definition(None, (), ()), language.lower())
     return end
+
+
+@RULES.on("", r"(?P<name>\w++)\s+(?P<kind>PROCEDURE)~(?=\()", only="snowflake")
+def _nested_procedure(walk: Walk, found: re.Match[str]) -> int | None:
+    return _routine(walk, found) if walk.top.kind is Kind.DECLARATIONS else None
 
 
 @RULES.on("WITH", r"(?P<name><part>) AS\s+(?P<kind>PROCEDURE)~", only="snowflake")

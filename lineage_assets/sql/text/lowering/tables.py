@@ -149,7 +149,7 @@ def _rename_pairs(walk: Walk, statement: Source, found: re.Match[str]) -> None:
             rename(walk, first, second)
 
 
-@RULES.on("ALTER", rf"{_ALTER}RENAME (?:(?:TO|AS) )?(?P<other><name>)~\Z")
+@RULES.on("ALTER", rf"{_ALTER}(?:.*,~)?RENAME (?:(?:TO|AS) )?(?P<other><name>)~\Z")
 def _rename(walk: Walk, statement: Source, found: re.Match[str]) -> None:
     rename(walk, statement.group(found, "table"), statement.group(found, "other"))
 

@@ -126,3 +126,38 @@
   sql: |
     DECLARE m STRING; CASE m WHEN 'a' THEN INSERT s.log SELECT a FROM s.src; WHEN 'b' THEN TRUNCATE TABLE s.log; ELSE INSERT s.log SELECT c FROM s.other; END CASE;
   columns: {log.v: other.c src.a}
+
+- id: temp-table-replaced-and-dropped
+  sql: |
+    CREATE TEMP TABLE t AS SELECT a AS n FROM s.src; CREATE OR REPLACE TEMP TABLE t AS SELECT n + c AS n FROM t, s.other;
+    INSERT s.log SELECT * FROM t; DROP TABLE _SESSION.t;
+  columns: {log.v: other.c src.a}
+
+- id: declare-from-array-subquery-and-loop
+  sql: |
+    DECLARE ids DEFAULT ARRAY(SELECT id FROM s.src); DECLARE done BOOL;
+    LOOP IF done THEN LEAVE; END IF; INSERT INTO s.log SELECT k FROM UNNEST(ids) AS k; SET done = TRUE; END LOOP;
+  columns: {log.v: src.id}
+
+- id: procedure-calls-with-variable-argument
+  sql: |
+    CREATE OR REPLACE PROCEDURE s.note(n INT64) BEGIN INSERT s.log VALUES (n); END;
+    DECLARE top INT64; SET top = (SELECT MAX(a) FROM s.src); CALL s.note(top);
+  columns: {log.v: src.a}
+
+- id: comments-and-strings-hide-sql
+  sql: |
+    # INSERT s.log SELECT c FROM s.other;
+    SELECT """; INSERT s.log SELECT c FROM s.other; """; /* ; */ INSERT s.log SELECT a FROM s.src WHERE b = r'\' OR '
+  columns: {log.v: src.a}
+
+- id: snapshot-restored
+  sql: |
+    CREATE OR REPLACE TABLE s.log CLONE s.log_next OPTIONS (description = 'MARKER')
+  columns: {log.v: log_next.v}
+
+- id: dynamic-table-from-a-loop
+  sql: |
+    FOR r IN (SELECT table_name FROM s.INFORMATION_SCHEMA.TABLES) DO EXECUTE IMMEDIATE FORMAT('INSERT s.log SELECT a FROM s.%s', r.table_name); END FOR
+  columns: {}
+  problems: [dynamic_sql]

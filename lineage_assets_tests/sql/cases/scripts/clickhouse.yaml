@@ -34,3 +34,8 @@
   sql: |
     ALTER TABLE log MOVE PARTITION tuple() TO TABLE log_next; RENAME TABLE s.other TO s.fresh ON CLUSTER c;
   columns: {log_next.v: log.v, fresh.id: other.id, fresh.c: other.c}
+
+- id: attach-partition-and-create-as
+  sql: |
+    ALTER TABLE log ATTACH PARTITION '2026-01-01' FROM s.log_next; CREATE OR REPLACE TABLE fresh ENGINE = MergeTree ORDER BY v AS SELECT a AS v FROM src
+  columns: {log.v: log_next.v, fresh.v: src.a}

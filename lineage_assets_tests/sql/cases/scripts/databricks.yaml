@@ -71,3 +71,13 @@
   sql: |
     ALTER TABLE s.log RENAME TO s.fresh; RESTORE TABLE src TO VERSION AS OF 1; ALTER TABLE src RENAME COLUMN a TO z; ALTER TABLE src ADD COLUMNS (p INT, q INT);
   columns: {fresh.v: log.v}
+
+- id: use-database-and-replace-where
+  sql: |
+    USE d.s; USE DATABASE s; SET TIME ZONE 'UTC'; DROP TEMPORARY VARIABLE IF EXISTS x; CREATE TEMPORARY TABLE t AS SELECT a FROM src; INSERT INTO log REPLACE WHERE v > 1 SELECT * FROM t; DROP VIEW IF EXISTS t
+  columns: {log.v: src.a}
+
+- id: identifier-of-concatenated-variable
+  sql: |
+    DECLARE sch = 's'; CREATE TABLE IDENTIFIER(sch || '.fresh') AS SELECT a AS v FROM IDENTIFIER(sch || '.src')
+  columns: {fresh.v: src.a}

@@ -395,3 +395,55 @@
     INSERT dst (x) SELECT c FROM other
     GO -- end
   columns: {log.v: src.a, dst.x: other.c}
+
+- id: cte-update-in-procedure
+  sql: |
+    CREATE PROC p AS
+    WITH c AS (SELECT d.x, s.a FROM dst d JOIN src s ON s.id = d.id) UPDATE c SET x = a
+    SELECT @@ROWCOUNT
+  columns: {dst.x: src.a}
+
+- id: numbered-and-schema-less
+  sql: |
+    CREATE PROCEDURE p;1 @a int, @t varchar(9) = 'MARKER' OUT AS BEGIN INSERT log SELECT a FROM src END
+  columns: {log.v: src.a}
+
+- id: begin-tran-names
+  sql: |
+    BEGIN TRANSACTION t1 SAVE TRAN s1 INSERT log SELECT a FROM src IF @@ERROR <> 0 ROLLBACK TRAN s1 ELSE COMMIT TRAN t1 UPDATE dst SET x = c FROM other
+  columns: {log.v: src.a, dst.x: other.c}
+
+- id: delete-output-into-temp
+  sql: |
+    CREATE TABLE #gone (n int)
+    DELETE TOP (5) s OUTPUT deleted.a INTO #gone OUTPUT deleted.id FROM src s WHERE b = 1
+    INSERT INTO log SELECT * FROM #gone
+  columns: {log.v: src.a}
+
+- id: use-switches-database
+  sql: |
+    USE elsewhere
+    GO
+    INSERT d.dbo.log SELECT a FROM d..src
+    USE d
+    INSERT dst (x) SELECT c FROM other
+  columns: {log.v: src.a, dst.x: other.c}
+
+- id: insert-values-then-select
+  sql: |
+    INSERT INTO log VALUES (1), (2)
+    SELECT a FROM src
+    INSERT dst DEFAULT VALUES
+    SELECT id, a, b FROM src
+  columns: {}
+
+- id: synapse-ctas-and-rename-object
+  sql: |
+    CREATE TABLE dbo.log_new WITH (DISTRIBUTION = ROUND_ROBIN, HEAP) AS SELECT a AS v FROM dbo.src OPTION (LABEL = 'MARKER');
+    RENAME OBJECT dbo.log TO log_old; RENAME OBJECT dbo.log_new TO log; DROP TABLE dbo.log_old;
+  columns: {log.v: src.a}
+
+- id: else-after-semicolon-and-nested-if
+  sql: |
+    IF 1 = 1 IF 2 = 2 INSERT log SELECT a FROM src; ELSE INSERT log SELECT b FROM src; ELSE BEGIN; INSERT log SELECT c FROM other; END;
+  columns: {log.v: other.c src.a src.b}

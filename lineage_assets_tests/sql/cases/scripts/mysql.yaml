@@ -138,3 +138,20 @@
     CREATE PROCEDURE q() BEGIN CALL p; UPDATE dst, other SET x = c WHERE dst.id = other.id; END//
     DELIMITER ;
   columns: {log.v: src.a src.b, dst.x: other.c}
+
+- id: load-data-and-locks
+  sql: |
+    LOCK TABLES log WRITE; SET NAMES utf8mb4; SET FOREIGN_KEY_CHECKS = 0, SESSION sql_mode = 'x'; LOAD DATA INFILE 'MARKER' INTO TABLE src; INSERT INTO log SELECT a FROM src; UNLOCK TABLES; SELECT a INTO OUTFILE 'MARKER' FIELDS TERMINATED BY ',' FROM src
+  columns: {log.v: src.a}
+
+- id: exchange-and-rename-as
+  sql: |
+    ALTER TABLE log EXCHANGE PARTITION p WITH TABLE log_next WITHOUT VALIDATION; ALTER TABLE other ADD INDEX i (c), RENAME TO fresh
+  columns: {log.v: log_next.v, log_next.v: log.v, fresh.id: other.id, fresh.c: other.c}
+
+- id: dumped-view
+  sql: |
+    /*!50001 CREATE ALGORITHM=UNDEFINED */
+    /*!50013 DEFINER=`root`@`localhost` SQL SECURITY DEFINER */
+    /*!50001 VIEW `fresh` AS select `src`.`a` AS `v` from `src` */;
+  columns: {fresh.v: src.a}

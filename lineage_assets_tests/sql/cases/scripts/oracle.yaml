@@ -281,3 +281,36 @@
     DECLARE TYPE m IS TABLE OF NUMBER INDEX BY VARCHAR2(9); cache m; n NUMBER;
     BEGIN SELECT MAX(a) INTO n FROM src; cache(UPPER(TRIM('k'))) := n; INSERT INTO log VALUES (cache('K')); END;
   columns: {log.v: src.a}
+
+- id: declare-with-procedure-and-out
+  sql: |
+    DECLARE n NUMBER; PROCEDURE peak(best OUT NUMBER) IS BEGIN SELECT MAX(a) INTO best FROM src; END peak;
+    BEGIN peak(best => n); INSERT INTO log VALUES (n); END;
+  columns: {log.v: src.a}
+
+- id: dynamic-block
+  sql: |
+    BEGIN EXECUTE IMMEDIATE 'BEGIN INSERT INTO log SELECT a FROM src; END;'; END;
+  columns: {log.v: src.a}
+
+- id: call-and-binds
+  sql: |
+    INSERT INTO dst (x, y) SELECT a, :B1 FROM src WHERE b = :B2 AND id = :1
+  columns: {dst.x: src.a}
+
+- id: global-temporary-table-made-by-the-script
+  sql: |
+    CREATE GLOBAL TEMPORARY TABLE work (n NUMBER(5)) ON COMMIT DELETE ROWS; INSERT INTO work SELECT a FROM src; INSERT INTO log SELECT n FROM work;
+  columns: {log.v: src.a}
+
+- id: pipelined-function
+  sql: |
+    CREATE FUNCTION f RETURN t PIPELINED IS BEGIN FOR r IN (SELECT id, a FROM src) LOOP PIPE ROW (r); END LOOP; RETURN; END;
+    /
+    INSERT INTO log SELECT a FROM TABLE(f());
+  columns: {log.v: src.a}
+
+- id: conditional-compilation
+  sql: |
+    BEGIN $IF DBMS_DB_VERSION.VER_LE_11 $THEN INSERT INTO log SELECT a FROM src; $ELSE INSERT INTO log SELECT c FROM other; $END NULL; END;
+  columns: {log.v: other.c src.a}

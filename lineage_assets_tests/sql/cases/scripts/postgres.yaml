@@ -272,3 +272,39 @@
   sql: |
     DO $$ DECLARE n int := (SELECT max(a) FROM src); BEGIN IF random() > 0.5 THEN n := (SELECT max(c) FROM other); ELSE n := (SELECT max(b) FROM src); END IF; INSERT INTO log VALUES (n); END $$
   columns: {log.v: other.c src.b}
+
+- id: function-with-unnamed-and-default-parameters
+  sql: |
+    CREATE FUNCTION f(integer, double precision, VARIADIC xs int[] DEFAULT ARRAY[1,2]) RETURNS SETOF record AS $$
+    BEGIN INSERT INTO dst (x, y) SELECT a * $2, xs[1] FROM src; RETURN NEXT; END $$ LANGUAGE 'plpgsql' VOLATILE COST 100
+  columns: {dst.x: src.a}
+
+- id: create-table-as-execute
+  sql: |
+    PREPARE q AS SELECT a AS v FROM src; CREATE TABLE fresh AS EXECUTE q;
+  columns: {fresh.v: src.a}
+
+- id: select-into-table-at-top-level-of-a-script
+  sql: |
+    BEGIN; SELECT a AS v INTO fresh FROM src; END;
+  columns: {fresh.v: src.a}
+
+- id: explain-analyze-and-savepoints
+  sql: |
+    START TRANSACTION ISOLATION LEVEL SERIALIZABLE; SAVEPOINT a; SET CONSTRAINTS ALL DEFERRED; SET ROLE x; INSERT INTO log SELECT a FROM src; RELEASE a; NOTIFY c, 'MARKER'; COMMIT AND CHAIN
+  columns: {log.v: src.a}
+
+- id: cursor-loop-with-arguments
+  sql: |
+    DO $$ DECLARE cur CURSOR (k int) IS SELECT a FROM src WHERE id = k; BEGIN FOR r IN cur(k := 1) LOOP INSERT INTO log VALUES (r.a); END LOOP; END $$
+  columns: {log.v: src.a}
+
+- id: declare-repeated
+  sql: |
+    DO $$ DECLARE n int; DECLARE m int; BEGIN SELECT a, b FROM src LIMIT 1 INTO n, m; INSERT INTO dst (x, y) VALUES (m, n); END; $$ LANGUAGE plpgsql
+  columns: {dst.x: src.b, dst.y: src.a}
+
+- id: attach-partition-moves-nothing
+  sql: |
+    ALTER TABLE log ATTACH PARTITION log_next FOR VALUES FROM (1) TO (5); ALTER TABLE log DETACH PARTITION log_next; ALTER TABLE log RENAME v TO w; ALTER INDEX i RENAME TO j
+  columns: {}

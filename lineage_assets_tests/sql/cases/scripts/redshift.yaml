@@ -60,3 +60,8 @@
      FOR r IN SELECT c FROM other LOOP q := q || r.c; END LOOP; EXECUTE 'INSERT INTO log SELECT a FROM (' || q || ')'; END $$ LANGUAGE plpgsql
   columns: {}
   problems: [dynamic_sql]
+
+- id: search-path-and-labels
+  sql: |
+    SET search_path TO '$user', s, public; SET query_group TO 'MARKER'; INSERT INTO log SELECT a FROM src; ANALYZE COMPRESSION log; VACUUM DELETE ONLY log; RESET query_group
+  columns: {log.v: src.a}

@@ -159,3 +159,48 @@
   sql: |
     SET c = 'a'; INSERT INTO log SELECT IDENTIFIER($c) FROM src
   columns: {log.v: src.a}
+
+- id: javascript-body-as-the-catalog-keeps-it
+  sql: |
+    var key = "MARKER"; snowflake.execute({sqlText: `INSERT INTO log SELECT 'MARKER'`});
+  columns: {}
+  problems: [unsupported]
+
+- id: nested-procedure-and-async
+  sql: |
+    CREATE PROCEDURE p() RETURNS INT AS $$ DECLARE
+      note PROCEDURE (n INT) RETURNS INT AS BEGIN INSERT INTO log VALUES (:n); END;
+      m INT;
+    BEGIN SELECT MAX(a) INTO m FROM src; CALL note(:m); ASYNC (INSERT INTO dst (x) SELECT c FROM other); AWAIT ALL; END $$
+  columns: {log.v: src.a, dst.x: other.c}
+
+- id: if-without-spaces
+  sql: |
+    BEGIN IF((SELECT COUNT(*) FROM other)>0)THEN INSERT INTO log SELECT a FROM src;ELSEIF(FALSE)THEN RETURN 1;END IF; LOOP BREAK; END LOOP outer; END
+  columns: {log.v: src.a}
+
+- id: begin-name-transaction
+  sql: |
+    BEGIN NAME t1; INSERT INTO log SELECT a FROM src; COMMIT; BEGIN WORK; DELETE FROM log; ROLLBACK; UNSET x; UNDROP TABLE y;
+  columns: {log.v: src.a}
+
+- id: task-with-many-options
+  sql: |
+    CREATE OR REPLACE TASK d.s.t USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE = 'XSMALL' CONFIG = $${"k": "MARKER"}$$ COMMENT = 'as select' AFTER a, b EXECUTE AS USER u WHEN SYSTEM$GET_PREDECESSOR_RETURN_VALUE('a') = 'x' AS CREATE OR REPLACE TABLE fresh AS SELECT a AS v FROM src
+  columns: {fresh.v: src.a}
+
+- id: clone-modify-swap-drop
+  sql: |
+    CREATE TABLE work CLONE dst; UPDATE work SET x = s.a FROM src s WHERE s.id = work.id; ALTER TABLE dst SWAP WITH work; DROP TABLE work;
+  columns: {dst.x: src.a}
+
+- id: quoted-identifier-argument
+  sql: |
+    INSERT INTO IDENTIFIER('"D"."S"."LOG"') SELECT a FROM IDENTIFIER($$src$$)
+  columns: {log.v: src.a}
+
+- id: stage-with-a-star
+  sql: |
+    LIST @stage/a/*.csv; PUT file:///tmp/a.csv @stage;
+    INSERT INTO log SELECT a FROM src;
+  columns: {log.v: src.a}
