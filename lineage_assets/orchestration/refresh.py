@@ -149,15 +149,19 @@ class Refresh:
                 raise CancelledError
             self._tell(Progress(step, rows))
 
-        signature = self._ledger.signature(step)
-        if step.kind == Kind.QUERIES:
-            mined = self.pipeline.mine(step.name, self._days.window, self._days.catch_up, progress)
-            if self._days.catch_up:
-                self._ledger.note(step, signature, whole=not mined.limited)
-            return mined
-        crawled = (self.pipeline.read_dbt if step.kind == Kind.DBT else self.pipeline.crawl)(step.name)
-        self._ledger.note(step, signature, whole=True)
-        return crawled
+        # A backfill reads only some of a log's days.
+        whole = step.kind != Kind.QUERIES or self._days.catch_up
+        signature = self._ledger.signature(step) if whole else None
+        report: CrawlReport | MineReport | None = None
+        try:
+            if step.kind == Kind.QUERIES:
+                report = self.pipeline.mine(step.name, self._days.window, self._days.catch_up, progress)
+            else:
+                report = (self.pipeline.read_dbt if step.kind == Kind.DBT else self.pipeline.crawl)(step.name)
+            return report
+        finally:
+            if signature:
+                self._ledger.note(step, signature, report)
 
     def _attempt(self, step: Step, action: Callable[[Step], CrawlReport | MineReport | None]) -> Outcome:
         started = time.monotonic()

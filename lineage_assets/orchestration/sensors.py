@@ -18,9 +18,11 @@ from lineage_assets.pipeline.state import needs_resolve
 
 # A killed run stays "started" for ever. Runs may overlap safely, so an old one holds nothing back.
 ABANDONED_AFTER = timedelta(hours=1)
+RETRY_MINUTES = 15
 _UNFINISHED = ("NOT_STARTED", "QUEUED", "STARTING", "STARTED")
 _NAMES_SHOWN = 5
 _INPUTS = "inputs"
+_UNFINISHED_RUN = f"The last run did not finish. Another is asked for {RETRY_MINUTES} minutes after it"
 
 
 class _Change(NamedTuple):
@@ -28,7 +30,7 @@ class _Change(NamedTuple):
 
     token: str
     first_seen: float
-    requested: bool = False
+    requested_at: float = 0.0
 
 
 class _Tick:
@@ -49,11 +51,13 @@ class _Tick:
         self._changes[name] = same or _Change(token, self.now)
         return same
 
+    def was_just_requested(self, change: _Change) -> bool:
+        return self.now - change.requested_at < RETRY_MINUTES * 60
+
     def request(self, names: Sequence[str], steps: Sequence[Step]) -> dg.SensorResult:
         for name in names:
-            self._changes[name] = self._changes[name]._replace(requested=True)
-        first = self._changes[names[0]]
-        run_key = f"{names[0]}@{first.first_seen:.3f}"
+            self._changes[name] = self._changes[name]._replace(requested_at=self.now)
+        run_key = f"{names[0]}@{self.now:.3f}"
         request = self.jobs.request(self.layout, steps, select_days(self.layout.config), run_key)
         return dg.SensorResult([request], cursor=json.dumps(self._changes))
 
@@ -89,17 +93,17 @@ def _watch_files(tick: _Tick) -> dg.SensorResult:
         if taken.get(str(step)) == signature.digest:
             continue
         change = tick.see(str(step), f"{taken.get(str(step))}>{signature.digest}")
+        quiet = tick.now - min(change.first_seen, signature.modified) if change else None
         if step in busy:
             waiting[f"Run {busy[step]} is still at work on"].append(step)
-        elif (
-            not change
-            or tick.now - min(change.first_seen, signature.modified) < config.sensors.settle_seconds
-        ):
-            waiting["Waiting for the files to stop changing:"].append(step)
-        elif change.requested:
+        elif taken.get(str(step)) == signature.failed:
             waiting["The last run could not read these files; mend them, or materialize by hand:"].append(
                 step
             )
+        elif change and tick.was_just_requested(change):
+            waiting[f"{_UNFINISHED_RUN}, for"].append(step)
+        elif quiet is None or quiet < config.sensors.settle_seconds:
+            waiting["Waiting for the files to stop changing:"].append(step)
         else:
             ready.append(step)
     if ready:
@@ -117,8 +121,8 @@ def _watch_inputs(tick: _Tick) -> dg.SensorResult:
         return tick.skip(f"The inputs have changed, but run {min(busy.values())} is still at work.")
     if change is None:
         return tick.skip("The inputs have changed. Waiting to see that they stay so.")
-    if change.requested:
-        return tick.skip("The last run could not resolve these inputs. See its log, and materialize by hand.")
+    if tick.was_just_requested(change):
+        return tick.skip(f"{_UNFINISHED_RUN}.")
     return tick.request([_INPUTS], [step for step in tick.layout.graph if not step.is_source])
 
 

@@ -7,6 +7,7 @@ from uuid import uuid4
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.watch import watched_files
 from lineage_assets.orchestration.steps import Step
+from lineage_assets.pipeline.reports import CrawlReport, MineReport
 from lineage_assets.pipeline.signatures import file_signature
 from lineage_assets.store.working import Store, recall, remember
 
@@ -17,6 +18,10 @@ class Signature(NamedTuple):
     digest: str
     """Of the files' names, sizes and times, and of the settings with which they are read."""
     modified: float
+
+    @property
+    def failed(self) -> str:
+        return f"failed-{self.digest}"
 
 
 class FileLedger:
@@ -37,10 +42,12 @@ class FileLedger:
         digest = blake2b(repr((sorted(files.items()), read_as)).encode(), digest_size=8).hexdigest()
         return Signature(digest, max(modified for _, modified, _ in files.values()) / 1e9)
 
-    def note(self, step: Step, signature: Signature | None, whole: bool) -> None:
-        """A run that `result_limit` cut short leaves a new mark, so that the sensor asks for another."""
-        if signature:
-            self._noted[str(step)] = signature.digest if whole else f"part-{uuid4().hex}"
+    def note(self, step: Step, signature: Signature, report: CrawlReport | MineReport | None) -> None:
+        """There is no report when the files could not be read."""
+        mark = signature.digest if report else signature.failed
+        if isinstance(report, MineReport) and report.limited:
+            mark = f"part-{uuid4().hex}"  # new each time, so that the sensor asks for another run
+        self._noted[str(step)] = mark
 
     def save(self) -> None:
         if self._noted:
@@ -50,6 +57,6 @@ class FileLedger:
                     remember(database, _KEY, taken | self._noted)
 
     def taken(self) -> dict[str, str]:
-        """The digest that was last taken in, by the step's name."""
+        """The mark that the last run left, by the step's name."""
         with Store(self._config.store) as store:
             return (store.recall(_KEY) if store.file.exists() else None) or {}

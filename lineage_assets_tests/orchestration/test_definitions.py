@@ -41,8 +41,10 @@ def test_dbt_links_and_cross_database_services_are_in_the_graph(shop):
     assert found["links/copy"] == {"catalog/web", "catalog/finance"}
 
 
-def test_every_asset_has_a_description_and_a_kind(shop):
-    assert all(spec.description and spec.kinds for spec in shop.definitions().resolve_all_asset_specs())
+def test_every_asset_is_described_and_lineage_has_a_freshness_policy(shop):
+    specs = shop.definitions().resolve_all_asset_specs()
+    assert all(spec.description and spec.kinds for spec in specs)
+    assert {spec.key.path[-1] for spec in specs if spec.freshness_policy} == {"prod", "web"}
 
 
 def test_two_estates_merge_into_a_teams_own_definitions(shop):

@@ -3,6 +3,7 @@ import os
 import dagster as dg
 import pytest
 
+from lineage_assets.orchestration import sensors
 from lineage_assets.orchestration.launch import run
 from lineage_assets_tests.orchestration.estates import SHOP_EDGES, carry_out, copy, materialize, materialized
 
@@ -73,6 +74,14 @@ def test_an_unreadable_file_is_tried_once_and_again_when_it_is_mended(shop, file
     assert "could not read these files" in files_sensor.tick()
     shop.log("web", "new", (-1, copy("web.d.b", "web.d.c")))
     assert files_sensor.run().success
+
+
+def test_a_run_that_never_started_is_asked_for_again_later(shop, files_sensor, monkeypatch):
+    shop.log("web", "new", (-1, copy("web.d.b", "web.d.c")))
+    lost = files_sensor.request()
+    assert "did not finish" in files_sensor.tick()
+    monkeypatch.setattr(sensors, "RETRY_MINUTES", 0)
+    assert files_sensor.tick().run_key != lost.run_key
 
 
 def test_no_run_is_asked_for_what_another_is_at_work_on(shop, instance, files_sensor):

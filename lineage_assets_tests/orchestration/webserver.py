@@ -71,6 +71,8 @@ def dagster_dev(config, home):
     port, log = free_port(), home / "dev.log"
     command = [sys.executable, "-m", "dagster", "dev", "-w", WORKSPACE, "-h", HOST, "-p", str(port)]
     environment = os.environ | {"DAGSTER_HOME": str(home), "LINEAGE_CONFIG": str(config)}
+    for limit in ("GRPC", "REPOSITORY_GRPC", "SENSOR_GRPC"):
+        environment[f"DAGSTER_{limit}_TIMEOUT_SECONDS"] = str(PATIENCE_SECONDS)
     with log.open("w") as output:
         process = subprocess.Popen(command, cwd=home, env=environment, stdout=output, stderr=output)
     try:
