@@ -32,7 +32,7 @@ def json_schema() -> dict[str, Any]:
     for definition in definitions.values():
         definition["properties"] = {key: _lenient(s) for key, s in definition.get("properties", {}).items()}
     connector = _lenient({"enum": list(CONNECTORS), "description": "The kind of system."})
-    for model in (Workflow, *CONNECTORS.values()):
+    for model in [*models[1:], Workflow]:
         definitions[model.__name__]["properties"]["connector"] = connector
     definitions["Connection"] = _by_connector(connector)
     root: dict[str, Any] = definitions.pop("Config")
