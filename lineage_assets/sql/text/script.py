@@ -43,7 +43,7 @@ _MOVES_NO_DATA = compiled(
     r"|COPY\s+(?:FILES\b|<name>~(?:\([^()]*+\)~)?FROM\b)|CREATE\s+(?:MATERIALIZED\s+VIEW|SNAPSHOT)\s+LOG\s+ON\b"
     r"|CREATE\s++(?:(?:OR\s+\w++|UNIQUE|(?:NON)?CLUSTERED|COLUMNSTORE|BITMAP|FULLTEXT|SPATIAL|PUBLIC|TEMP|TEMPORARY"
     r"|EXTERNAL|TRANSIENT|SECURE|(?:NON)?EDITIONABLE|PRIMARY|XML)\s++)*+"
-    r"(?!FLOW\b)(?![^(]{0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
+    r"(?!FLOW\b)(?!(?:[^(]|\(\)){0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
 )
 _INLINE_FUNCTION = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s+<part>~(?:\(|RETURN|IS)"
 _AFTER_INLINE_FUNCTIONS = r"\bEND\b(?!\s+(?:IF|LOOP|CASE))~(?:\w++~)?;~(?:SELECT\b|<part>\s+AS~\()"
@@ -172,6 +172,8 @@ def _read_statement(walk: Walk, start: int, end: int) -> None:
         for handler, found in rules.matches(bare, start, end, walk.family):
             handler(walk, found, end)
             return
+    if walk.family == "oracle" and walk.in_block and calls.bare_call(walk, start, end):
+        return
     statement = resolved(walk, start, end)
     for lower_table, found in tables.RULES.matches(statement.bare, 0, len(statement.bare), walk.family):
         lower_table(walk, statement, found)
@@ -181,5 +183,5 @@ def _read_statement(walk: Walk, start: int, end: int) -> None:
     ):
         if statement.bare.startswith("ASSERT"):
             emit_subqueries(walk, start, end)
-    elif not (walk.family == "oracle" and walk.in_block and calls.bare_call(walk, start, end)):
+    else:
         emit_statement(walk, statement)

@@ -213,6 +213,7 @@ _SIMPLER = Rewrites(
     Rewrite("oracle", "MULTISET", r"\bMULTISET\s+(?:UNION|INTERSECT|EXCEPT)(?:\s+(?:ALL|DISTINCT))?\b", "||"),
     Rewrite("oracle", "", r"\b(?:MULTISET|CURSOR)~(?=\(~SELECT\b)"),
     Rewrite("oracle", "TREAT", r"\bTREAT(?=~\()", "CAST"),
+    Rewrite("oracle postgres", "XMLTABLE", r"\bFOR\s+ORDINALITY\b", "INT PATH '.'"),
     Rewrite("oracle", "XML", r"\bPIVOT\s+XML\b", "PIVOT"),
     Rewrite("oracle", "", r"(?<=\))~(?:DAY|YEAR)~(?:\(\d\)~)?TO\s+(?:SECOND|MONTH)\b(?:~\(\d\))?"),
     Rewrite("oracle postgres athena mysql", " ON ", _ON_ERROR),

@@ -26,6 +26,7 @@ _SYSTEM = re.compile(
     r"|RECOMPILE|CONFIGURE|SPACEUSED|RESET_CONNECTION|UNPREPARE|XML_|OA|DESCRIBE|COLUMNS\b|TABLES\b|CURSORCLOSE))"
 )
 _CALLED = compiled(r"(<name>)(?:@<name>)?~(\()?")
+_KEYWORDS = ("COMMIT", "CONTINUE", "DELETE", "EXIT", "NULL", "RAISE", "ROLLBACK", "SELECT")
 _LABEL = compiled(r"(<part>)~(?:=>|:=)~")
 _EXEC = compiled(r"EXEC(?:UTE)? (?:@\w++~=~)?")
 _TSQL_ARGUMENT = compiled(r"(?:(@\w++)~=~)?(.*?)(\s+OUT(?:PUT)?)?\Z")

@@ -45,17 +45,25 @@ _CONDITION = r"(?:SQLSTATE\s+(?:VALUE\s+)?<string>|NOT\s+FOUND|\w++)"
 @RULES.on("", r"\w++:(?!:)", only="mssql")
 @RULES.on("", r"\\[A-Z][^\n]*+", only="postgres redshift")
 @RULES.on("", r"#(?:VARIABLE_CONFLICT|PRINT_STRICT_PARAMS|OPTION)\s+\w++", only="postgres")
+def _skip(walk: Walk, found: re.Match[str]) -> int:
+    return found.end()
+
+
 @RULES.on("PROMPT|SPOOL|WHENEVER|REM|REMARK|SHOW|DEFINE|VARIABLE|CONNECT", r"(?!:=)[^\n]*+", only="oracle")
 @RULES.on("SET", r"(?!TRANSACTION|ROLE|CONSTRAINT)[^\n;]*+", only="oracle")
-@RULES.on("BEFORE|AFTER|INSTEAD", r"(?:OF\s+)?(?:STATEMENT|EACH\s+ROW)\s+IS\b()", only="oracle")
-def _skip(walk: Walk, found: re.Match[str]) -> int:
-    if found.lastindex:
-        walk.push(Kind.DECLARATIONS)
+def _sqlplus_command(walk: Walk, found: re.Match[str]) -> int | None:
+    return None if walk.in_block else found.end()
+
+
+@RULES.on("BEFORE|AFTER|INSTEAD", r"(?:OF\s+)?(?:STATEMENT|EACH\s+ROW)\s+IS\b", only="oracle")
+def _timing_point(walk: Walk, found: re.Match[str]) -> int:
+    walk.push(Kind.DECLARATIONS)
     return found.end()
 
 
 @RULES.on("", r"\(~@\w++\s(?:[^()]|\([^()]*+\))*+\)(?=~[A-Z;(])", only="mssql")
 def _plan_cache_prefix(walk: Walk, found: re.Match[str]) -> int:
+    """(@p int, @q varchar(9))INSERT ..."""
     return found.end()
 
 

@@ -69,7 +69,7 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
     default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
     is_foreign_type = walk.family == "oracle" and "." in kind and not found["anchor"]
     shape = _shape(walk, source.group(found, "type"), is_row=found["anchor"] == "ROWTYPE")
-    walk.declared(*names)
+    walk.declare_in_block(*names)
     for name in names:
         if kind in walk.collections or is_foreign_type:
             walk.collections.add(name.upper())

@@ -130,7 +130,7 @@ class Walk:
         for name in names:
             self.routine.declared.setdefault(name.lower(), self.top)
 
-    def declared(self, *names: str) -> None:
+    def declare_in_block(self, *names: str) -> None:
         """As `own`, and until their block ends they hide those of outer blocks."""
         self.own(*names)
         for name in names:

@@ -155,3 +155,8 @@
     /*!50013 DEFINER=`root`@`localhost` SQL SECURITY DEFINER */
     /*!50001 VIEW `fresh` AS select `src`.`a` AS `v` from `src` */;
   columns: {fresh.v: src.a}
+
+- id: definer-is-the-current-user
+  sql: |
+    CREATE DEFINER = CURRENT_USER() VIEW fresh AS SELECT a AS v FROM src
+  columns: {fresh.v: src.a}

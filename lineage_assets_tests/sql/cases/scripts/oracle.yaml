@@ -314,3 +314,11 @@
   sql: |
     BEGIN $IF DBMS_DB_VERSION.VER_LE_11 $THEN INSERT INTO log SELECT a FROM src; $ELSE INSERT INTO log SELECT c FROM other; $END NULL; END;
   columns: {log.v: other.c src.a}
+
+- id: procedures-named-like-statements
+  sql: |
+    DECLARE n NUMBER;
+      PROCEDURE refresh(v NUMBER) IS BEGIN INSERT INTO log VALUES (v); END;
+      PROCEDURE show(v NUMBER) IS BEGIN UPDATE dst SET x = v; END;
+    BEGIN SELECT a INTO n FROM src; refresh(n); show(n); END;
+  columns: {log.v: src.a, dst.x: src.a}
