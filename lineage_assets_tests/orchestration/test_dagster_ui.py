@@ -5,6 +5,7 @@ from importlib.resources import files
 
 import pytest
 import yaml
+from playwright.sync_api import expect
 
 from lineage_assets.config.locate import demo_file
 from lineage_assets_tests.browser import browser, page  # noqa: F401
@@ -75,4 +76,5 @@ def test_the_demo_is_backfilled_materialized_watched_and_survives_a_broken_conne
     assert server.partitions("lineage/warehouse") == (4, 0)
     assert NEW_EDGE in demo.edges()
     page.goto(f"{server.url}/runs/{broken['id']}")
-    page.get_by_text("These assets failed; the others are done. queries/marketing").first.wait_for()
+    for text in ("queries/marketing failed: ", "Materialized value lineage warehouse"):
+        expect(page.get_by_text(text).first).to_be_attached(timeout=PATIENCE_SECONDS * 1000)
