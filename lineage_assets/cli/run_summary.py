@@ -97,7 +97,7 @@ def _connection_lines(result: RunResult) -> Iterator[str]:
     every = result.by_connection()
     work = {name: _work(outcomes) for name, outcomes in every.items()}
     notable = sorted(work, key=lambda name: (work[name]["status"] == "ok", -work[name]["rows_mined"]))
-    rows = [("connection", "tables", "new log rows", "newly parsed", "")]
+    rows: list[tuple[str, ...]] = [("connection", "tables", "new log rows", "newly parsed", "")]
     for name in sorted(notable[:CONNECTIONS_SHOWN]):
         crawl = next((o.report for o in every[name] if isinstance(o.report, CrawlReport)), None)
         state = click.style("ok", fg="green")

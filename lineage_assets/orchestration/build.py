@@ -1,7 +1,6 @@
 """From a configuration to Dagster definitions."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import dagster as dg
@@ -30,7 +29,10 @@ def build_definitions(
         external_assets: Also define each table of the published graph as an external asset. By default,
             as the configuration's key of that name says.
     """
-    read_config = (lambda: config) if isinstance(config, Config) else partial(load_config, config)
+
+    def read_config() -> Config:
+        return config if isinstance(config, Config) else load_config(config)
+
     prefix = key_prefix.split("/") if isinstance(key_prefix, str) else key_prefix
     layout = Layout(read_config(), tuple(filter(None, prefix)))
     assets = build_assets(layout)

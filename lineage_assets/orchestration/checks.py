@@ -71,7 +71,7 @@ def _fresh(subject: Subject) -> Verdict:
     points = {"crawl": state.crawled_at} if settings.has_catalog else {}
     if settings.has_history:
         points["resume point"] = state.resume_point or state.mined_at
-    ages = {what: point and max(0.0, (now - point) / timedelta(hours=1)) for what, point in points.items()}
+    ages = {what: max(0.0, (now - at) / timedelta(hours=1)) if at else None for what, at in points.items()}
     limit = config.checks.max_age_hours
     said = [
         f"There is no {what}." if age is None else f"The {what} is {age:,.0f} h old."

@@ -72,7 +72,7 @@ class _Tick:
             statuses=[dg.DagsterRunStatus[status] for status in _UNFINISHED],
             updated_after=datetime.now(UTC) - ABANDONED_AFTER,
         )
-        held = {}
+        held: dict[Step, str] = {}
         for run in self.context.instance.get_runs(unfinished):
             whole = (
                 run.job_name in (self.jobs.loaded.name, self.jobs.unloaded.name) and not run.asset_selection

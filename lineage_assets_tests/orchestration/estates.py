@@ -34,6 +34,8 @@ class Files:
             "start_date": day(-9),
             "connections": {},
             "sensors": {"settle_seconds": 0},
+            "checks": {"max_age_hours": 240},
+            "defaults": {"threads": 1},
         } | settings
 
     def connection(self, name, tables=("a", "b", "c"), **options):

@@ -1,10 +1,12 @@
 """Materializing as Dagster's UI does."""
 
 import shutil
+from unittest.mock import Mock
 
 import dagster as dg
 import pytest
 
+from lineage_assets.model.errors import TransientSourceError
 from lineage_assets.pipeline.runner import Pipeline
 from lineage_assets_tests.orchestration.estates import (
     SHOP_EDGES,
@@ -16,6 +18,7 @@ from lineage_assets_tests.orchestration.estates import (
     materialize,
     materialized,
 )
+from lineage_assets_tests.servers import HOST, closed_port
 
 
 def test_the_latest_partition_catches_up_and_describes_each_asset(shop, instance):
@@ -81,6 +84,20 @@ def test_an_unforeseen_fault_fails_one_asset_and_shows_no_secret(shop, instance,
     assert "pg refused the password ***" in failure(result)
     assert materialized(result).keys() == {"lineage/pg"}
     assert "open-sesame" not in "".join(map(dg.serialize_value, instance.all_logs(result.run_id)))
+
+
+def test_a_passing_fault_is_tried_again_and_shows_in_the_runs_log(shop, instance, monkeypatch):
+    monkeypatch.setattr("lineage_assets.pipeline.runner.RETRY_WAITS", (0, 0))
+    with closed_port() as port:
+        shop.document["connections"]["pg"] = {"connector": "postgres", "host": HOST, "port": port}
+        shop.save()
+        monkeypatch.setattr(
+            "lineage_assets.pipeline.runner.open_warehouse", Mock(side_effect=TransientSourceError("Busy."))
+        )
+        result = materialize(shop.definitions(), instance, assets=["catalog/pg"])
+    said = [entry.user_message for entry in instance.all_logs(result.run_id) if not entry.is_dagster_event]
+    assert sum("pg: Busy. Trying again" in message for message in said) == 2
+    assert "pg: crawling" in said and "catalog/pg failed: Busy." in said
 
 
 def test_checks_notice_unparsed_unresolved_and_ambiguous_statements(shop, instance):

@@ -9,6 +9,8 @@ from lineage_assets.orchestration.launch import run
 from lineage_assets.pipeline.reports import MineReport
 from lineage_assets_tests.orchestration.estates import Files, copy, day
 
+pytestmark = pytest.mark.slow
+
 TABLES = [f"t{n}" for n in range(8)]
 
 
@@ -120,7 +122,6 @@ def whole_graph(files):
     return {view: files.query(f"FROM published.main.{view} ORDER BY ALL") for view in views}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_any_sequence_of_backfills_repeats_and_regroupings_ends_as_one_clean_run(tmp_path, seed):
     chance = random.Random(seed)

@@ -7,6 +7,8 @@ from lineage_assets.orchestration import sensors
 from lineage_assets.orchestration.launch import run
 from lineage_assets_tests.orchestration.estates import SHOP_EDGES, carry_out, copy, materialize, materialized
 
+pytestmark = pytest.mark.slow
+
 
 class Daemon:
     """Ticks one sensor of definitions that were loaded once, and keeps its cursor."""
