@@ -71,8 +71,6 @@ class Dialect:
     """A materialized view's own column list matches its query by name."""
     value_tables: bool = False
     """An unnested element is named by the alias itself, and `FROM t, t.array` unnests."""
-    paths_may_be_tables: bool = False
-    """`t.x` after a range `t` may still be a table in a schema `t`."""
     whole_rows: bool = False
     """A table's alias is a value: its row."""
     unnest_spreads_rows: bool = False
@@ -267,7 +265,6 @@ _DIALECTS = (
         aliases="lateral",
         value_tables=True,
         whole_rows=False,
-        paths_may_be_tables=True,
     ),
     Dialect(
         "mssql",

@@ -270,6 +270,8 @@ class Unnest(Node):
     width: int = 0
     position: str | None = None
     position_first: bool = False
+    implicit: bool = False
+    """Written as a bare path, which may turn out to be a table's name."""
 
 
 class Opaque(Node):

@@ -21,6 +21,8 @@ _LEAVES = frozenset({exp.Literal, exp.Null, exp.Boolean, exp.Var, exp.DataType, 
 
 
 def read(reader: Reader, tree: exp.Expr | None) -> nodes.Expr:
+    if type(tree) is exp.Column:
+        return _column(reader, tree)
     if not tree or type(tree) in _LEAVES:
         return CONSTANT
     handler = _handlers[type(tree)]
@@ -71,8 +73,8 @@ def _column(reader: Reader, tree: exp.Column) -> nodes.Expr:
     if reader.anchor < 0:
         reader.anchor = this.meta_get("start", -1)
     if type(this) is exp.Identifier:
-        if args.get("table"):
-            return nodes.Ref(reader.path(tree))
+        if table := args.get("table"):
+            return nodes.Ref(reader.path(tree) if args.get("db") else (reader.word(table), reader.word(this)))
         name = reader.word(this)
         is_keyword = name.lower() in reader.block.keywords and not this.args.get("quoted")
         return nodes.Keyword(name) if is_keyword else nodes.Ref((name,))

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import logging
 import re
+import threading
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 
-from sqlglot import Dialect, exp
+from sqlglot import Dialect, Parser, exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokenizer_core import Token
 from sqlglot.tokenizer_core import TokenType as T
@@ -31,6 +34,8 @@ _MARKS = _CLAUSES | _OPENERS | _CLOSERS | {T.COMMA, T.LT, T.GT, T.WHEN}
 _COMMA = T.COMMA
 _TRAILING = re.compile(r"(?: (?:AS|LEFT|RIGHT|FULL|INNER|OUTER|CROSS|NATURAL))+$", re.I)
 _LEADING = re.compile(r"(?:DISTINCT|ALL|AS STRUCT|AS VALUE) ", re.I)
+
+_switching = threading.Lock()
 
 # sqlglot logs the text of what it cannot read, data and all. We report a problem instead.
 _parsing: ContextVar[bool] = ContextVar("parsing", default=False)
@@ -123,6 +128,8 @@ class Spans:
         text = " ".join(self.text[start : min(end, start + 4 * MAX_TEXT)].split())
         if leading := _LEADING.match(text):
             text = text[leading.end() :]
+        if text.endswith(" AS") and len(text) <= MAX_TEXT:
+            return text[:-3]
         if len(text) > MAX_TEXT:
             return f"{text[: MAX_TEXT - 1]}…"
         trailing = _TRAILING.search(text, max(len(text) - 24, 0))
@@ -134,6 +141,20 @@ def _grammar(name: str) -> Dialect:
     return Dialect.get_or_raise(name)
 
 
+@contextmanager
+def _paths_left_alone(parser: type[Parser]) -> Iterator[None]:
+    """sqlglot copies every FROM to spot `FROM t, t.array`, a third of its time. The reader does that itself.
+
+    The compiled parser cannot be subclassed, so its switch is turned off for the length of one parse.
+    """
+    with _switching:
+        before, parser.SUPPORTS_IMPLICIT_UNNEST = parser.SUPPORTS_IMPLICIT_UNNEST, False
+        try:
+            yield
+        finally:
+            parser.SUPPORTS_IMPLICIT_UNNEST = before
+
+
 def parse(text: str, dialect: str) -> tuple[list[exp.Expr], Spans]:
     grammar = _grammar(dialect)
     quiet = _parsing.set(True)
@@ -143,7 +164,9 @@ def parse(text: str, dialect: str) -> tuple[list[exp.Expr], Spans]:
             text = without_pipes(text, tokens)
             tokens = grammar.tokenize(text)
         spans = Spans(text, tokens)
-        return [tree for tree in grammar.parser().parse(tokens, text) if tree], spans
+        parser = grammar.parser()
+        with _paths_left_alone(type(parser)):
+            return [tree for tree in parser.parse(tokens, text) if tree], spans
     except ParseError as error:
         detail = error.errors[0] if error.errors else {}
         raise _syntax_error(text, f" at line {detail.get('line')}, column {detail.get('col')}") from None

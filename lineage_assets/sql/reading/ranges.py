@@ -156,7 +156,8 @@ def _table(reader: Reader, tree: exp.Table, alias: str, columns: list[str]) -> R
         return Range(nodes.Opaque(), alias, columns)
     if dialect.value_tables and len(name) > 1 and name[0].lower() in reader.ranges and _is_path(tree):
         alias = alias or name[-1]
-        return Range(nodes.Unnest([nodes.Ref(name)], "value", alias), alias, lateral=True)
+        reader.embedded.append(name[-1])
+        return Range(nodes.Unnest([nodes.Ref(name)], "value", alias, implicit=True), alias, lateral=True)
     implied = name[-1].partition(dialect.link_mark)[0] if dialect.link_mark else name[-1]
     return Range(reader.relation(name), alias or implied, columns)
 
@@ -212,8 +213,6 @@ def _unnest(reader: Reader, tree: exp.Unnest, alias: str, columns: list[str], of
     position = reader.word(offset) if isinstance(offset, exp.Expr) else "ordinality" if offset else None
     if reader.dialect.value_tables and not (alias and columns):
         alias = alias or (columns[0] if columns else "")
-        if len(arrays) == 1 and isinstance(arrays[0], nodes.Ref) and reader.dialect.paths_may_be_tables:
-            reader.embedded.append(arrays[0].parts[-1])
         return Range(nodes.Unnest(arrays, "value", alias, position=position), alias, lateral=True)
     width = len(columns) - (offset is True and bool(columns))
     if reader.dialect.whole_rows and not columns and len(arrays) == 1:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _ref(binder: Binder, node: nodes.Ref, scope: Scope, text: str) -> Value:
-    variables_first = len(node.parts) == 1 and binder.dialect.variables_hide_columns
+    variables_first = binder.dialect.variables_hide_columns and len(node.parts) == 1
     if variables_first and (variable := binder.variable(node.parts[0], scope)):
         return variable
     value = scope.plainly(node.parts) or Resolver(binder, scope).resolve(node.parts)

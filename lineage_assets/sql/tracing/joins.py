@@ -27,8 +27,10 @@ def open_scope(binder: Binder, ranges: Sequence[nodes.Range], scope: Scope) -> S
 
 
 def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
-    if binder.dialect.paths_may_be_tables:
-        node = _table_or_path(binder, node, scope)
+    if isinstance(node.query, nodes.Unnest) and node.query.implicit:
+        path = node.query.arrays[0]
+        if isinstance(path, nodes.Ref) and _is_table(binder, path.parts, scope):
+            node = replace(node, query=nodes.Table(path.parts))
     if node.transparent and isinstance(node.query, nodes.Select):
         inner = open_scope(binder, node.query.ranges, Scope(binder.dialect, scope.parent))
         relation = binder.project(node.query, inner)
@@ -52,21 +54,15 @@ def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
     return entry
 
 
-def _table_or_path(binder: Binder, node: nodes.Range, scope: Scope) -> nodes.Range:
+def _is_table(binder: Binder, path: nodes.Name, scope: Scope) -> bool:
     """`FROM sales.sales JOIN sales.lines` looks like the unnesting of a column `lines`."""
-    path = node.query.arrays[0] if isinstance(node.query, nodes.Unnest) else None
-    if not isinstance(path, nodes.Ref) or len(path.parts) not in (2, 3):
-        return node
-    entry = scope.entry(path.parts[:1])
-    if entry is None or entry.relation.value or entry.relation.row.get(path.parts[1]):
-        return node
-    if (
-        entry.relation.row.rests
-        and not (node.on or node.using)
-        and not binder.tables.locate(path.parts).crawled
-    ):
-        return node
-    return replace(node, query=nodes.Table(path.parts), alias=node.alias or path.parts[-1])
+    entry = next(filter(None, (outer.entry(path[:1]) for outer in scope.chain())), None)
+    if entry is None:
+        return True
+    if entry.relation.value or entry.relation.row.get(path[1]) or len(path) > 3:
+        return False
+    in_own_schema = entry.qualifiers[-1:] == (path[0].lower(),)
+    return not entry.relation.row.rests or in_own_schema or binder.tables.locate(path).crawled
 
 
 def nested(binder: Binder, node: nodes.Nested, outer: Scope | None) -> Relation:

@@ -77,13 +77,15 @@ class Scope:
         return next((entry for entry in entries if entry.alias == name[-1]), entries[0] if entries else None)
 
     def plainly(self, parts: Name) -> Value | None:
-        """The commonest names, quickly: `alias.column`, or a column of the only table."""
+        """The commonest names, quickly: `alias.column`, or a known column of this block."""
         entries = self.by_alias.get(parts[0].lower())
         if entries:
             return entries[0].relation.row.get(parts[1]) if len(parts) == 2 and len(entries) == 1 else None
-        if len(parts) == 1 and len(self.entries) == 1 and not (self.overrides or self.aliases_first):
+        if len(parts) > 1 or self.aliases_first:
+            return None
+        if len(self.entries) == 1 and not self.overrides:
             return self.entries[0].relation.row.get(parts[0])
-        return None
+        return self.known(parts[0])
 
     def known(self, name: str) -> Value | None:
         """A column that some entry is known to have."""

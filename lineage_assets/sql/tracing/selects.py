@@ -67,17 +67,15 @@ def _apply_clauses(
 
 def select_list(binder: Binder, items: Sequence[nodes.SelectItem], scope: Scope) -> list[Field]:
     fields: list[Field] = []
-    lateral = binder.dialect.aliases != "after"
     for item in items:
         if not isinstance(item, nodes.Item):
             fields += expand(binder, item, scope)
             continue
-        key = binder.dialect.alias_key(item.name)
-        own = scope.deferred.pop(key, None)
-        value = binder.value(item.value, scope, item.text)
-        fields.append(Field(item.name, value))
-        if own or (lateral and item.name and not scope.aliases_first):
-            scope.aliases[key] = value
+        key = binder.dialect.alias_key(item.name) if scope.deferred else ""
+        is_alias = scope.deferred.pop(key, None)
+        fields.append(Field(item.name, binder.value(item.value, scope, item.text)))
+        if is_alias:
+            scope.aliases[key] = fields[-1].value
     return fields
 
 

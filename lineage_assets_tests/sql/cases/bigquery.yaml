@@ -145,3 +145,9 @@
   case_sensitive: true
   sql: CREATE TABLE S AS SELECT A AS z FROM s
   columns: {S.z: s.a}
+- id: table-named-like-its-dataset
+  sql: CREATE TABLE o AS SELECT e.a, m.f FROM e.e JOIN e.m ON e.a = m.a
+  columns: {o.a: e.e.a, o.f: e.m.f}
+- id: path-from-an-unknown-table
+  sql: CREATE TABLE o AS SELECT items.f FROM m, m.items
+  columns: {o.f: m.items}
