@@ -28,6 +28,7 @@ export async function tagsPage() {
           ? html("span.muted.wrap", { title: path.join("\n→ ") }, path[0])
           : badge("tagged here"),
     ],
+    ["Holds", ({ copy }) => (copy ? "the value itself" : "a computed value"), "tight"],
     ["Hops", ({ path }) => number(path.length - 1), "number"],
   ];
   const content = tagged.length
