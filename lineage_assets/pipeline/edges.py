@@ -76,6 +76,9 @@ class Linker:
             if source != write.target:
                 for pair in self._pairs(source, write.target):
                     self._add_pair(write, source, *pair, columns)
+            elif inner := [c for c in columns if c.target_column not in (None, c.source_column)]:
+                for end in (end for end in targets if end.connection):  # within each owner's own copy
+                    self._add_pair(write, source, end, end, inner)
         if write.replaces and not write.partial and self._owner_count(write.target) == 1:
             self.edges.replaced.update(end.node for end in targets)
 

@@ -1,6 +1,6 @@
 -- The graph as it is now. reader.py puts views of the same names before these to look back.
-CREATE VIEW graph.table_flows AS FROM graph.all_table_flows WHERE retired IS NULL;
-CREATE VIEW graph.retired_table_flows AS FROM graph.all_table_flows WHERE retired IS NOT NULL;
+CREATE VIEW graph.table_flows AS FROM graph.all_table_flows WHERE retired IS NULL AND source <> target;
+CREATE VIEW graph.retired_table_flows AS FROM graph.all_table_flows WHERE retired IS NOT NULL AND source <> target;
 CREATE VIEW graph.column_flows AS FROM graph.all_column_flows WHERE current;
 CREATE VIEW graph.reads AS FROM graph.all_reads WHERE "until" IS NULL;
 CREATE VIEW graph.problems AS SELECT * EXCLUDE (settled) FROM graph.all_problems WHERE "until" IS NULL AND NOT settled;
@@ -30,7 +30,8 @@ CREATE VIEW graph.named_flows AS
         f.partial, f.via, f.routine, p.first_seen, p.last_seen, p.runs, f.resolved, f.retired
     FROM graph.all_table_flows f
     JOIN graph.nodes s ON s.id = f.source JOIN graph.nodes t ON t.id = f.target
-    JOIN graph.all_processes p ON p.id = f.process JOIN graph.connections c ON c.name = p.origin;
+    JOIN graph.all_processes p ON p.id = f.process JOIN graph.connections c ON c.name = p.origin
+    WHERE f.source <> f.target;
 
 CREATE VIEW main.table_edges AS
     SELECT * EXCLUDE (resolved, retired) FROM graph.named_flows WHERE resolved AND retired IS NULL;

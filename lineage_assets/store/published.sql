@@ -55,7 +55,8 @@ CREATE TABLE graph.process_days (
 );
 
 -- One row for each process and pair of tables. A rule is origin, scope, alias, link or unresolved.
--- `resolved` is false when either end is an unresolved node.
+-- `resolved` is false when either end is an unresolved node. A row from a table to itself is no edge: it only
+-- carries the column flows within that table, as of `UPDATE t SET a = b`.
 CREATE TABLE graph.all_table_flows (
     process BIGINT, source BIGINT, target BIGINT,
     kind VARCHAR, source_rule VARCHAR, target_rule VARCHAR,

@@ -52,12 +52,13 @@ def _looking_back(day: date, max_age_days: int | None) -> str:
         CREATE TABLE known_processes AS {retirement.runs_until(day)};
         CREATE TABLE judged_flows AS {retirement.judged_flows(flows, "known_processes", day, aged)};
         CREATE TABLE settled AS {retirement.settled_processes("judged_flows", "known_processes", aged)};
-        CREATE VIEW table_flows AS FROM judged_flows WHERE retired IS NULL;
-        CREATE VIEW retired_table_flows AS FROM judged_flows WHERE retired IS NOT NULL;
+        CREATE VIEW table_flows AS FROM judged_flows WHERE retired IS NULL AND source <> target;
+        CREATE VIEW retired_table_flows AS FROM judged_flows WHERE retired IS NOT NULL AND source <> target;
         CREATE VIEW processes AS SELECT x.*, c.owners
             FROM known_processes x JOIN published.graph.connections c ON c.name = x.origin WHERE {holds};
         CREATE VIEW column_flows AS SELECT x.* REPLACE (true AS current) FROM published.graph.all_column_flows x
-            SEMI JOIN memory.main.table_flows USING (process, source, target) WHERE {holds};
+            SEMI JOIN (FROM memory.main.judged_flows WHERE retired IS NULL) USING (process, source, target)
+            WHERE {holds};
         CREATE VIEW reads AS FROM published.graph.all_reads x
             WHERE {holds} AND process IN (SELECT id FROM known_processes);
         CREATE VIEW problems AS SELECT * EXCLUDE (settled) FROM published.graph.all_problems x

@@ -81,7 +81,16 @@ def test_a_name_both_read_and_written_never_links_its_copies(estate):
     estate.connection("a", {"p.d.t": "id x"}).connection("b", {"p.d.t": "id x"})
     estate.connection("c", {"c.d.s": "id"}, log=[sql]).workflow("w", *"abc").run()
     assert estate.edges() == {("c/c.d.s", "a/p.d.t"), ("c/c.d.s", "b/p.d.t")}
-    assert estate.column_edges() == {("c/c.d.s.id", "a/p.d.t.x"), ("c/c.d.s.id", "b/p.d.t.x")}
+    assert estate.column_edges() == {
+        *(("c/c.d.s.id", f"{owner}/p.d.t.x") for owner in "ab"),
+        *((f"{owner}/p.d.t.x", f"{owner}/p.d.t.id") for owner in "ab"),
+    }
+
+
+def test_a_column_computed_from_its_own_table_has_a_column_edge_and_no_table_edge(estate):
+    estate.connection("a", SOURCE, log=["UPDATE a.d.s SET x = x + id WHERE id > 0"]).run()
+    assert estate.query("SELECT source_column, target_column FROM column_edges") == [("id", "x")]
+    assert estate.edges() == set()
 
 
 def test_in_several_workflows_a_statement_is_resolved_in_each_and_the_edges_are_united(estate):
