@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple, Protocol
+from zlib import crc32
 
 import polars as pl
 
@@ -34,6 +35,20 @@ class Window(NamedTuple):
     end: datetime
 
 
+class Bookmark(NamedTuple):
+    """The end of a whole row in a log file's text, from which a reader can go on once the file has grown."""
+
+    size: int = 0
+    checksum: int = 0
+    """The CRC-32 of those `size` bytes."""
+    line: int = 1
+    position: int = 1
+    faults: int = 0
+
+    def after(self, text: bytes | memoryview, lines: int) -> "Bookmark":
+        return Bookmark(self.size + len(text), crc32(text, self.checksum), self.line + lines)
+
+
 class Batch(NamedTuple):
     rows: pl.DataFrame
     """In HISTORY_SCHEMA, some tens of megabytes at most."""
@@ -41,6 +56,8 @@ class Batch(NamedTuple):
     """Bad rows, and warnings such as a missing grant."""
     complete_until: datetime | None = None
     """From a source that reads oldest first: every row of the window before this time has been given."""
+    bookmark: Bookmark | None = None
+    """From a file: where this batch ends, if what follows can be read without what came before."""
 
 
 class Finding(NamedTuple):

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import msgspec
 import polars as pl
+from msgspec.structs import replace
 
 from lineage_assets.config.settings import Config
-from lineage_assets.connectors.files.logs import log_files, read_log
-from lineage_assets.connectors.protocol import Batch, Warehouse, Window
+from lineage_assets.connectors.files.logs import has_only_grown, log_files, read_log
+from lineage_assets.connectors.protocol import Batch, Bookmark, Warehouse, Window
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.intake import Intake
@@ -30,6 +31,15 @@ _MAX_NOTES = 1000
 _ALL_TIME = Window(datetime.min, datetime.max)
 
 
+class Prefix(msgspec.Struct):
+    """What a file gave up to a bookmark, when read with these `options`."""
+
+    options: int
+    bookmark: Bookmark
+    outside: int
+    notes: list[Problem]
+
+
 class Coverage(msgspec.Struct):
     """Of one file or of the live history. It holds while `signature` does."""
 
@@ -39,6 +49,11 @@ class Coverage(msgspec.Struct):
     """The times of a file's rows."""
     outside: int = 0
     """How many of them lie outside the partitions."""
+    prefix: Prefix | None = None
+
+    def lacks(self, wanted: list[Window]) -> bool:
+        """Whether a file may have rows in `wanted` that are not stored."""
+        return bool(self.span and without(within(wanted, self.span), self.windows))
 
 
 class Miner:
@@ -71,10 +86,11 @@ class Miner:
         for source, path in files.items():
             signature = digest(options, file_signature(path))
             coverage = self._held(source, signature)
-            if coverage is None or (
-                coverage.span and without(within(wanted, coverage.span), coverage.windows)
-            ):
-                self._mine_file(source, path, coverage or Coverage(signature), wanted)
+            if coverage is None:
+                coverage = self._grown(source, path, options, wanted, signature) or Coverage(signature)
+                self._mine_file(source, path, coverage, wanted, options)
+            elif coverage.lacks(wanted):
+                self._mine_file(source, path, replace(coverage, prefix=None), wanted, options)
             if self.report.limited:
                 break
         self._finish_files(files, wanted, began)
@@ -125,22 +141,41 @@ class Miner:
         folder = self._config.store.parent
         return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
-    def _mine_file(self, source: str, path: Path, coverage: Coverage, wanted: list[Window]) -> None:
-        logger.debug("%s: reading %s", self._connection, path)
-        coverage.outside, notes = 0, list[Problem]()
-        batches = (self._measured(batch, coverage) for batch in read_log(path, self._options))
+    def _grown(
+        self, source: str, path: Path, options: int, wanted: list[Window], signature: int
+    ) -> Coverage | None:
+        """For a changed file whose old rows are all still there and stored: it keeps their prefix."""
+        old = self._coverage.get(source) if self._options.incremental_lineage_processing else None
+        if not old or not old.prefix or old.prefix.options != options or old.lacks(wanted):
+            return None
+        is_intact = has_only_grown(path, old.prefix.bookmark)
+        return Coverage(signature, span=old.span, prefix=old.prefix) if is_intact else None
+
+    def _mine_file(
+        self, source: str, path: Path, coverage: Coverage, wanted: list[Window], options: int
+    ) -> None:
+        prefix = coverage.prefix
+        logger.debug(
+            "%s: reading %s from line %d", self._connection, path, prefix.bookmark.line if prefix else 1
+        )
+        coverage.outside, notes = (prefix.outside, [*prefix.notes]) if prefix else (0, [])
+        read = read_log(path, self._options, prefix.bookmark if prefix else None)
+        batches = (self._measured(batch, coverage, notes, options) for batch in read)
         for _ in self._take(batches, source, without(wanted, coverage.windows), notes, self._range.end):
             coverage.windows = united([*coverage.windows, *wanted])
             self._cover(source, coverage, [*notes, *self._outside(source, coverage.outside)])
         self.report.rows_out_of_range += coverage.outside
 
-    def _measured(self, batch: Batch, coverage: Coverage) -> Batch:
+    def _measured(self, batch: Batch, coverage: Coverage, notes: list[Problem], options: int) -> Batch:
         times = batch.rows["start_time"]
         first, last = times.min(), times.max()
         if isinstance(first, datetime) and isinstance(last, datetime):
             span = coverage.span or Window(first, first)
             coverage.span = Window(min(span.start, first), max(span.end, last + timedelta(microseconds=1)))
             coverage.outside += int((~times.is_between(*self._range, closed="left")).sum())
+        if batch.bookmark:
+            so_far = [*notes, *batch.problems][: _MAX_NOTES + 1]
+            coverage.prefix = Prefix(options, batch.bookmark, coverage.outside, so_far)
         return batch
 
     def _outside(self, source: str, rows: int) -> Iterator[Problem]:

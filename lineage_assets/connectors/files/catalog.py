@@ -175,12 +175,12 @@ class _Reader:
     def _values(self, fields: Fields, kind: _Kind) -> pl.DataFrame:
         values = {"fault": NOTHING, "is_left_out": pl.lit(False)} | kind.values(fields)
         names = self._names(fields) | {"table": fields.name(*kind.layout.required[0])}
-        rows = fields.rows.select(
-            LINE, **names, **values, is_dropped=fields.optional("deleted").is_not_null()
-        )
+        is_dropped = fields.optional("deleted").is_not_null()
+        rows = fields.rows.lazy().select(LINE, **names, **values, is_dropped=is_dropped)
         levels = [level for level, value in names.items() if value is not NOTHING]
         lacking = (pl.when(pl.col(n).is_null()).then(pl.lit(f"The row has no {n} name")) for n in levels)
-        return rows.filter(~pl.col("is_dropped")).with_columns(fault=pl.coalesce(*lacking, "fault"))
+        rows = rows.with_columns(fault=pl.coalesce(*lacking, "fault"))
+        return rows.collect(engine="in-memory").filter(~pl.col("is_dropped"))
 
     def _names(self, fields: Fields) -> dict[str, pl.Expr]:
         """`owner` is a schema only where there is nothing better, and so is a two-level system's database."""
@@ -198,7 +198,8 @@ class _Reader:
             "schema": pl.coalesce(schema, default_schema),
         }
         for level, value in names.items():
-            if fields.rows.height and fields.rows.select(value.is_null().all()).item():
+            samples = (fields.rows.head(1), fields.rows)  # the first row nearly always settles it
+            if fields.rows.height and all(rows.select(value.is_null().all()).item() for rows in samples):
                 if settings.connector != "generic":
                     column = _DATABASE[0] if level == "database" else _SCHEMA[0]
                     raise SourceError(
@@ -241,16 +242,18 @@ def _some(rows: pl.DataFrame | None, *columns: str) -> list[tuple[Any, ...]]:
 def _columns(rows: pl.DataFrame) -> dict[TableName, tuple[Column, ...]]:
     """Equal columns share one object, and no Python code runs for each of them."""
     parts = ["column", "type", "hidden", "generated"]
-    named = rows.drop_nulls("column").unique([*_KEY, "column"], keep="first", maintain_order=True)
+    named = rows.drop_nulls("column") if rows["column"].has_nulls() else rows
     if named["ordinal"].has_nulls():  # such a column keeps its place in the file
         named = named.with_columns(pl.col("ordinal").forward_fill().over(_KEY))
     distinct = named.select(parts).unique().with_row_index("shared")
     shared = list(map(Column, *(distinct[part].to_list() for part in parts)))
+    distinct = distinct.with_columns(name=pl.col("shared").min().over("column"))
+    once = pl.col("name").is_first_distinct()
     tables = (
         named.join(distinct, on=parts, maintain_order="left")
-        .sort("ordinal", maintain_order=True)
         .group_by(_KEY, maintain_order=True)
-        .agg("shared", size=pl.len())
+        .agg(pl.col("shared").filter(once).sort_by(pl.col("ordinal").filter(once), maintain_order=True))
+        .with_columns(size=pl.col("shared").list.len())
     )
     in_order = map(shared.__getitem__, tables["shared"].explode(empty_as_null=False).to_list())
     bare = {TableName(*key): () for key in rows.filter(pl.col("column").is_null()).select(_KEY).rows()}

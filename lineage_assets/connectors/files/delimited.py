@@ -19,7 +19,8 @@ from lineage_assets.connectors.files.parts import (
     distinct_names,
     name_key,
 )
-from lineage_assets.connectors.files.streams import MAX_ROW_BYTES, MEGABYTE
+from lineage_assets.connectors.files.streams import MAX_ROW_BYTES, MEGABYTE, skipping
+from lineage_assets.connectors.protocol import Bookmark
 from lineage_assets.model.errors import SourceError
 
 SMALL_BYTES = 32_000
@@ -58,27 +59,32 @@ class _Tally(NamedTuple):
 class _Read(NamedTuple):
     part: Part
     lines: int
+    text: bytes
     rest: bytes
+    is_lost: bool = False
+    """It ends inside a bad row."""
 
 
-def read_delimited(path: Path, blocks: Iterator[bytes], layout: Layout) -> Iterator[Part]:
+def read_delimited(
+    path: Path, blocks: Iterator[bytes], layout: Layout, bookmark: Bookmark | None
+) -> Iterator[Part]:
     first = next(blocks, b"")
     header, line, start = _find_header(path, first, layout)
     yield Part(_frame(header, [], []))
-    rest = b""
-    for block in chain([first[start:]], blocks, [None]):
-        content = rest + block if block else rest
-        if not content:
-            continue
+    done, rest = bookmark or Bookmark().after(first[:start], line - 1), b""
+    for block in chain(skipping(done.size, chain([first], blocks)), [b""]):
         if len(rest) > MAX_ROW_BYTES:
             raise SourceError(
-                f"{path}, line {line}: the row is over the limit of {MAX_ROW_BYTES // MEGABYTE} MB. "
+                f"{path}, line {done.line}: the row is over the limit of {MAX_ROW_BYTES // MEGABYTE} MB. "
                 "Look for a quote that is never closed."
             )
-        read = _at_once(content, header, line) if len(content) > SMALL_BYTES else None
-        read = read or _RowByRow(content, header, line, is_last=block is None).read()
-        line, rest = line + read.lines, read.rest
-        yield _unescaped(read.part, layout) if header.separator == "\t" else read.part
+        if not block and not rest:
+            return
+        read = _at_once(rest, block, header, done.line) if len(block) > SMALL_BYTES else None
+        read = read or _RowByRow(rest + block, header, done.line, is_last=not block).read()
+        done, rest = done.after(read.text, read.lines), read.rest
+        part = read.part._replace(bookmark=done if block and not read.is_lost else None)
+        yield _unescaped(part, layout) if header.separator == "\t" else part
 
 
 def _find_header(path: Path, block: bytes, layout: Layout) -> tuple[_Header, int, int]:
@@ -125,12 +131,12 @@ def _first_row(block: bytes) -> list[str]:
         return []
 
 
-def _at_once(content: bytes, header: _Header, line: int) -> _Read | None:
+def _at_once(held: bytes, block: bytes, header: _Header, line: int) -> _Read | None:
     """None unless every byte is accounted for: Polars pads short rows and drops stray quotes in silence."""
-    end, quotes = _last_row_end(content)
-    body = content[:end]
-    if not body or header.is_padded:
+    end, quotes = _last_row_end(block, held.count(b'"'))
+    if not end or header.is_padded:
         return None
+    body = b"".join([held, memoryview(block)[:end]])
     schema = dict.fromkeys(header.names, pl.String)
     try:
         scan = pl.scan_csv(body, has_header=False, separator=header.separator, schema=schema)
@@ -143,13 +149,13 @@ def _at_once(content: bytes, header: _Header, line: int) -> _Read | None:
     tally = _tally(rows[:, [sizes.index(max(sizes))]], header.separator)
     if tally.written_quotes != quotes:
         tally = _tally(rows, header.separator)
-    if rows.is_empty() or sum(sizes) - tally.quotes + quotes + separators != end:
+    if rows.is_empty() or sum(sizes) - tally.quotes + quotes + separators != len(body):
         return None
     spare_quotes = quotes - tally.written_quotes
     if spare_quotes < 0 or (spare_quotes and _stray_quote(header.separator).search(body)):
         return None
     starts = (tally.lines.cum_sum() - tally.lines + line).alias(LINE)
-    return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), content[end:])
+    return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), body, block[end:])
 
 
 def _carriage_returns(body: bytes, rows: pl.DataFrame) -> int:
@@ -170,9 +176,9 @@ def _tally(rows: pl.DataFrame, separator: str) -> _Tally:
     return _Tally(quotes, 2 * (quotes + sum(to_quote)), lines)
 
 
-def _last_row_end(content: bytes) -> tuple[int, int]:
+def _last_row_end(content: bytes, quotes_before: int) -> tuple[int, int]:
     """The end of the last line that closes every quote, and the count of quotes before it."""
-    end, quotes = len(content), content.count(b'"')
+    end, quotes = len(content), quotes_before + content.count(b'"')
     stop = end
     while (cut := content.rfind(b"\n", 0, stop) + 1) > 0:
         quotes -= content.count(b'"', cut, end)
@@ -210,7 +216,10 @@ class _RowByRow:
             self._line += sum(text.count("\n") for text in self._lines[self._next : self._next + taken])
             self._next += taken
         part = Part(_frame(self._header, self._rows, self._starts), self._faults)
-        return _Read(part, self._line - self._first_line, "".join(self._lines[self._next :]).encode())
+        text, rest = (
+            "".join(lines).encode() for lines in (self._lines[: self._next], self._lines[self._next :])
+        )
+        return _Read(part, self._line - self._first_line, text, rest, self._is_lost)
 
     def _take_row(self) -> int:
         """The count of lines that it used; 0 to wait for the next block."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ from typing import Any
 import polars as pl
 
 from lineage_assets.connectors.files.parts import LINE, Fault, Part, cut_row
-from lineage_assets.connectors.files.streams import BLOCK_BYTES, whole
+from lineage_assets.connectors.files.streams import BLOCK_BYTES, skipping, whole
+from lineage_assets.connectors.protocol import Bookmark
 
 _WRAPPERS = "QueryExecutions|QueryExecution|jobs|res|data|rows|results|records|items|queries|value"
 _WRAPPER = re.compile(_WRAPPERS, re.IGNORECASE)
@@ -28,11 +29,11 @@ def looks_like_json(start: bytes) -> bool:
     return re.match(rb'(\s*(#|//|```)[^\n]*\n)*\s*(\{\s*["}]|\[\s*([{\]]|$))', start[:10_000]) is not None
 
 
-def read_json(path: Path, blocks: Iterator[bytes]) -> Iterator[Part]:
+def read_json(path: Path, blocks: Iterator[bytes], bookmark: Bookmark | None) -> Iterator[Part]:
     first = next(blocks)
     blocks = chain([first], blocks)
     if _has_a_row_on_each_line(first):
-        return _read_lines(blocks)
+        return _read_lines(blocks, bookmark or Bookmark())
     return _gathered(_document_rows(whole(path, blocks).decode()))
 
 
@@ -45,16 +46,22 @@ def _has_a_row_on_each_line(block: bytes) -> bool:
     return bool(objects) and not any(_wrapped(found) is not None for found in objects)
 
 
-def _read_lines(blocks: Iterator[bytes]) -> Iterator[Part]:
-    line = 1
-    for block in blocks:
-        count = block.count(b"\n") + (not block.endswith(b"\n"))
-        rows = _at_once(block)
-        if rows is not None and rows.height == count:
-            yield Part(rows.with_columns(pl.int_range(line, line + count).alias(LINE)))
-        else:
-            yield from _gathered(_line_rows(block.decode(), line))
-        line += count
+def _read_lines(blocks: Iterator[bytes], done: Bookmark) -> Iterator[Part]:
+    for block in skipping(done.size, blocks):
+        end = block.rfind(b"\n") + 1
+        if body := block[:end]:
+            *parts, last = _block_parts(body, done.line, lines := body.count(b"\n"))
+            done = done.after(body, lines)
+            yield from (*parts, last._replace(bookmark=done))
+        if end < len(block):
+            yield from _block_parts(block[end:], done.line, 1)
+
+
+def _block_parts(block: bytes, line: int, lines: int) -> Iterable[Part]:
+    rows = _at_once(block)
+    if rows is not None and rows.height == lines:
+        return [Part(rows.with_columns(pl.int_range(line, line + lines).alias(LINE)))]
+    return _gathered(_line_rows(block.decode(), line))
 
 
 def _at_once(block: bytes) -> pl.DataFrame | None:

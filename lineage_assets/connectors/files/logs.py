@@ -12,26 +12,42 @@ from lineage_assets.connectors.files.listing import log_files, log_label
 from lineage_assets.connectors.files.parts import LINE, Fault
 from lineage_assets.connectors.files.replays import Step, step_for
 from lineage_assets.connectors.files.rows import FaultReport, RowFile
+from lineage_assets.connectors.files.streams import raw_blocks, text_blocks
 from lineage_assets.connectors.files.times import Clock
 from lineage_assets.connectors.live.history import OWN_MARK
-from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Batch
+from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Batch, Bookmark
 from lineage_assets.model.problems import Problem, Reason
 
-__all__ = ["log_files", "read_log"]
+__all__ = ["has_only_grown", "log_files", "read_log"]
 
 
-def read_log(path: Path, settings: Connection) -> Iterator[Batch]:
-    """The successful statements that meet `filter_condition`, whatever their time. Bad rows are problems."""
-    file = RowFile(path, LOG, log_label(path, settings))
-    reader, report = _Reader(file, settings), FaultReport(file.label)
+def has_only_grown(path: Path, bookmark: Bookmark) -> bool:
+    """Whether the text before the bookmark is still what it was."""
+    found = Bookmark()
+    for block in text_blocks(path, raw_blocks(path)):
+        found = found.after(memoryview(block)[: bookmark.size - found.size], 0)
+        if found.size == bookmark.size:
+            return found.checksum == bookmark.checksum
+    return False
+
+
+def read_log(path: Path, settings: Connection, bookmark: Bookmark | None = None) -> Iterator[Batch]:
+    """The successful statements that meet `filter_condition`, whatever their time. Bad rows are problems.
+
+    With the bookmark of an earlier batch, only what follows that batch is read.
+    """
+    file, start = RowFile(path, LOG, log_label(path, settings)), bookmark or Bookmark()
+    reader, report = _Reader(file, settings, start.position), FaultReport(file.label, start.faults)
     part = None
-    for part in file.parts():
+    for part in file.parts(bookmark):
         rows, faults = reader.history(Fields(path, part.rows))
         problems = report.add([*part.faults, *faults])
         if rows.height or problems:
-            yield Batch(rows, problems)
+            end = part.bookmark if reader.rows_stand_alone else None
+            end = end and end._replace(position=reader.position, faults=report.count)
+            yield Batch(rows, problems, bookmark=end)
     problems = report.rest()
-    if part is None and not file.may_be_blank:
+    if part is None and not (bookmark or file.may_be_blank):
         hint = "The file is empty, without even a header. If its export failed, run that again."
         problems = [Problem(Reason.NOT_MINED, file.label, hint)]
     if problems:
@@ -41,12 +57,13 @@ def read_log(path: Path, settings: Connection) -> Iterator[Batch]:
 class _Reader:
     """What lasts from one part of a file to the next."""
 
-    def __init__(self, file: RowFile, settings: Connection) -> None:
+    def __init__(self, file: RowFile, settings: Connection, position: int) -> None:
         self._file = file
         self._settings = settings
         self._clock = Clock(file.path, settings, lambda: map(_written_times, file.fields()))
         self._step: Step | None = None
-        self._position = 1
+        self.position = position
+        self.rows_stand_alone = True
         self._condition = None
         if settings.filter_condition and settings.filter_condition.strip():
             from lineage_assets.connectors.files.conditions import Condition
@@ -65,10 +82,13 @@ class _Reader:
             LINE,
             **history_columns(fields, self._settings),
             start_time=times,
-            position=pl.int_range(pl.len()) + self._position,
+            position=pl.int_range(pl.len()) + self.position,
             has_bad_time=written.is_not_null() & times.is_null(),
         )
-        self._position += rows.height
+        self.position += rows.height
+        # A session's row with no id is known by which repeat of its content it is.
+        if self._step or (rows["query_id"].is_null() & rows["session_id"].is_not_null()).any():
+            self.rows_stand_alone = False
         if self._condition and rows.height:
             ours = {name: pl.lit(rows[name]) for name in HISTORY_SCHEMA}
             rows = rows.filter(self._condition.holds(fields, ours) | pl.col("has_bad_time"))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from lineage_assets.connectors.protocol import Bookmark
 from lineage_assets.model.errors import SourceError
 
 LINE = "#line"
@@ -30,6 +31,7 @@ class Part(NamedTuple):
 
     rows: pl.DataFrame
     faults: Sequence[Fault] = ()
+    bookmark: Bookmark | None = None
 
 
 def cut_row(line: int) -> Fault:

@@ -14,6 +14,7 @@ from lineage_assets.connectors.files.fields import Fields
 from lineage_assets.connectors.files.json_rows import looks_like_json, read_json
 from lineage_assets.connectors.files.parts import LINE, Fault, Layout, Part
 from lineage_assets.connectors.files.streams import MEGABYTE, ZIP, raw_blocks, text_blocks, whole
+from lineage_assets.connectors.protocol import Bookmark
 from lineage_assets.model.problems import Problem, Reason
 
 PART_BYTES = 32 * MEGABYTE
@@ -31,16 +32,16 @@ class RowFile:
     label: str
     """How problems name the file."""
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self, bookmark: Bookmark | None = None) -> Iterator[Part]:
         """Nothing for a file with no content. Each call reads the file again."""
-        fits = has_rows = False
-        for part in _gathered(self._read()):
+        fits, has_rows = bookmark is not None, False
+        for part in _gathered(self._read(bookmark)):
             rows = _without_filler(part.rows)
             fits = fits or self.layout.fits(Fields(self.path, rows).names)
             has_rows = has_rows or rows.width > 1
             if has_rows and not fits:
                 raise self.layout.misfit(self.path)
-            yield Part(rows, part.faults)
+            yield part._replace(rows=rows)
 
     @property
     def may_be_blank(self) -> bool:
@@ -50,7 +51,7 @@ class RowFile:
     def fields(self) -> Iterator[Fields]:
         return (Fields(self.path, part.rows) for part in self.parts())
 
-    def _read(self) -> Iterator[Part]:
+    def _read(self, bookmark: Bookmark | None) -> Iterator[Part]:
         blocks = raw_blocks(self.path)
         first = next(blocks, b"")
         blocks = chain([first], blocks)
@@ -60,9 +61,9 @@ class RowFile:
             return read_parquet(self.path, None if is_plain else whole(self.path, blocks))
         if first.startswith((ZIP, _OLD_EXCEL)):
             return read_workbook(self.path, whole(self.path, blocks), self.layout)
-        return self._read_text(text_blocks(self.path, blocks))
+        return self._read_text(text_blocks(self.path, blocks), bookmark)
 
-    def _read_text(self, blocks: Iterator[bytes]) -> Iterator[Part]:
+    def _read_text(self, blocks: Iterator[bytes], bookmark: Bookmark | None) -> Iterator[Part]:
         first, second = next(blocks, b""), next(blocks, b"")
         if not second.endswith(b"\n"):  # a last line with no line feed, which may be the header
             first, second = first + second, b""
@@ -73,28 +74,28 @@ class RowFile:
             text = whole(self.path, blocks).decode()
             return iter([Part(pl.DataFrame({"query_text": [text], LINE: [1]}))])
         if looks_like_json(first):
-            return read_json(self.path, blocks)
-        return read_delimited(self.path, blocks, self.layout)
+            return read_json(self.path, blocks, bookmark)
+        return read_delimited(self.path, blocks, self.layout, bookmark)
 
 
 class FaultReport:
     """Turns one file's faults into problems: the first MAX_FAULTS singly, and then their count."""
 
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, count: int = 0) -> None:
         self._label = label
-        self._count = 0
+        self.count = count
 
     def add(self, faults: Iterable[Fault]) -> list[Problem]:
         ordered = sorted(faults)
-        shown = ordered[: max(0, MAX_FAULTS - self._count)]
-        self._count += len(ordered)
+        shown = ordered[: max(0, MAX_FAULTS - self.count)]
+        self.count += len(ordered)
         mend = "It was left out. Mend it, or export the file again."
         return [Problem(Reason.BAD_ROW, f"{self._label}, line {f.line}", f"{f.cause}. {mend}") for f in shown]
 
     def rest(self) -> list[Problem]:
-        if self._count <= MAX_FAULTS:
+        if self.count <= MAX_FAULTS:
             return []
-        hint = f"{self._count - MAX_FAULTS:,} more bad rows were left out. Export the file again."
+        hint = f"{self.count - MAX_FAULTS:,} more bad rows were left out. Export the file again."
         return [Problem(Reason.BAD_ROW, self._label, hint)]
 
 
@@ -102,7 +103,8 @@ def _gathered(parts: Iterator[Part]) -> Iterator[Part]:
     held: list[Part] = []
     size = 0.0
     for part in parts:
-        if held and (size >= PART_BYTES or part.rows.schema != held[0].rows.schema):
+        is_cut_row = not part.bookmark and part.rows.is_empty()  # it must not cost the others their bookmark
+        if held and (size >= PART_BYTES or is_cut_row or part.rows.schema != held[0].rows.schema):
             yield _joined(held)
             held, size = [], 0
         held.append(part)
@@ -113,7 +115,7 @@ def _gathered(parts: Iterator[Part]) -> Iterator[Part]:
 
 def _joined(parts: list[Part]) -> Part:
     frames = [part.rows for part in parts if part.rows.height] or [parts[0].rows]
-    return Part(pl.concat(frames), [fault for part in parts for fault in part.faults])
+    return Part(pl.concat(frames), [fault for part in parts for fault in part.faults], parts[-1].bookmark)
 
 
 def _without_filler(rows: pl.DataFrame) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -29,13 +30,23 @@ _CARRIAGE_RETURNS_ONLY = re.compile(rb"[^\r\n]*\r+[^\r\n]")
 
 def raw_blocks(path: Path) -> Iterator[bytes]:
     """The decompressed bytes. Compression is known by content, since names are often wrong."""
+    is_cleared = False
+    for block, expansion in _expanding(path):
+        if expansion > MAX_EXPANSION / 4 and not is_cleared:
+            # Decompressing is far quicker than reading rows, so a bomb is refused before its rows are read.
+            deque(_expanding(path), maxlen=0)
+            is_cleared = True
+        yield block
+
+
+def _expanding(path: Path) -> Iterator[tuple[bytes, float]]:
     try:
         with path.open("rb") as file, _decompressed(file, path) as stream:
             size = 0
             while block := stream.read(BLOCK_BYTES):
                 size += len(block)
                 check_expansion(path, size, file.tell())
-                yield block
+                yield block, size / max(file.tell(), 1)
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise unreadable(path, error) from None
 
@@ -65,6 +76,13 @@ def text_blocks(path: Path, blocks: Iterator[bytes]) -> Iterator[bytes]:
     if _CARRIAGE_RETURNS_ONLY.match(first):
         blocks = (block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for block in blocks)
     return map(as_utf8, _whole_lines(path, blocks))
+
+
+def skipping(size: int, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    for block in blocks:
+        if size < len(block):
+            yield block[size:]
+        size = max(0, size - len(block))
 
 
 def whole(path: Path, blocks: Iterable[bytes]) -> bytes:
