@@ -129,6 +129,8 @@ def test_a_column_that_the_crawl_lacks_is_a_problem_and_no_edge():
         ("bigquery", "CREATE TABLE IF NOT EXISTS t AS SELECT 1 AS k", False),
         ("bigquery", "INSERT t (k) VALUES (1)", False),
         ("snowflake", 'INSERT OVERWRITE INTO "t" SELECT 1, 2', True),
+        ("bigquery", "CREATE OR REPLACE TABLE t (k INT64)", True),
+        ("databricks", "INSERT OVERWRITE t SELECT 1, 2", True),
         ("databricks", "INSERT OVERWRITE t PARTITION (v = 1) SELECT 1", False),
     ],
 )

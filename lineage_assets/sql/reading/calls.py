@@ -222,7 +222,7 @@ _RULES: dict[str, Rule] = {
         _wraps(_A, lambda value: nodes.MakeArray([value])),
         "arrayagg arrayuniqueagg collectlist collectset grouparray groupuniqarray grouparrayif",
     ),
-    **_names(_wraps(_T, nodes.Element), "explode arrayjoin flatten arrayflatten"),
+    **_names(_wraps(_T, nodes.Element), "explode explodeouter arrayjoin flatten arrayflatten"),
     **_names(_element, "arrayelement elementat tryelementat getextract get"),
     **_names(_wraps(_T, lambda value: nodes.MakeArray([nodes.Key(value)])), "mapkeys"),
     **_names(_wraps(_T, lambda value: nodes.MakeArray([nodes.Element(value)])), "mapvalues"),

@@ -27,6 +27,8 @@ def select_item(reader: Reader, tree: exp.Expr) -> nodes.SelectItem:
         return nodes.Item(reader.word(alias), *reader.described(tree.this, alias))
     if is_star(tree):
         return star(reader, tree)
+    if isinstance(tree, exp.Aliases) and is_star(tree.this):
+        return nodes.Spread(nodes.Select([star(reader, tree.this)]), reader.words(tree.expressions))
     if isinstance(tree, exp.Aliases):
         rows = generators.in_select(reader, tree.this, len(tree.expressions))
         return nodes.Spread(rows or nodes.Opaque([reader.value(tree.this)]), reader.words(tree.expressions))

@@ -88,7 +88,7 @@ def create(binder: Binder, node: nodes.Create, outer: Scope | None) -> Relation:
         if table.columns and not session.catalog_is_older:
             fields = by_name(Layout(tuple(column.name for column in table.columns)), row)
         deliver(binder, table, fields, Trace(relation.trace), replaces=not node.if_absent)
-    elif table.held and not exists:
+    elif (table.held and not exists) or (table.crawled and not node.if_absent):
         deliver(binder, table, [], Trace(), replaces=True)
     return no_rows()
 

@@ -74,9 +74,16 @@ def select_list(binder: Binder, items: Sequence[nodes.SelectItem], scope: Scope)
         key = binder.dialect.alias_key(item.name) if scope.deferred else ""
         is_alias = scope.deferred.pop(key, None)
         fields.append(Field(item.name, binder.value(item.value, scope, item.text)))
-        if is_alias:
+        if is_alias and (scope.aliases_first or not _hides_unknown_column(fields[-1], scope)):
             scope.aliases[key] = fields[-1].value
     return fields
+
+
+def _hides_unknown_column(alias: Field, scope: Scope) -> bool:
+    """`a * b AS a` shows that an open relation has a column `a`, which wins over the alias."""
+    columns = (supplier.field(alias.name) for supplier in scope.suppliers(alias.name))
+    origins = {origin[:2] for column in columns if column for origin, _ in column.sources}
+    return bool(origins) and any(origin[:2] in origins for origin, _ in alias.value.sources)
 
 
 def expand(binder: Binder, item: nodes.SelectItem, scope: Scope, text: str = "") -> list[Field]:

@@ -53,7 +53,7 @@ class Tables:
             if marked or (temporary.key in self.session.held and not (creating and len(name) == 1)):
                 return temporary
         first = self.at(self.full(name))
-        if name[:-1] == (dialect.own_schema_alias,) and not self._exists(first):
+        if len(name) == 2 and name[0].lower() == dialect.own_schema_alias and not self._exists(first):
             own = self.locate(name[1:])
             return own if own.held or self._exists(own) else first
         if len(name) == 1 and not creating and not self._exists(first):

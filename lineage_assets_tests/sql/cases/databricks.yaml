@@ -113,3 +113,11 @@
 - id: athena-lambdas
   sql: CREATE TABLE o AS SELECT reduce(xs, id, (l, e) -> l + e.f, l -> l) z, map_filter(m, (k, v) -> v > j) y FROM n
   columns: {o.z: n.xs n.id, o.y: n.m n.j}
+- id: athena-star-with-aliases
+  sql: CREATE TABLE o AS SELECT m.* AS (e, f, g), (ROW(x, y)).* AS (h, i) FROM s m, u
+  columns: {o.e: s.a, o.f: s.b, o.g: s.c, o.h: u.x, o.i: u.y}
+- id: tables-fold-and-columns-do-not
+  dialect: databricks
+  case_sensitive: true
+  sql: CREATE TABLE D.`Out` AS SELECT M.A AS MixedCase FROM S m
+  columns: {out.MixedCase: s.a}

@@ -83,3 +83,6 @@
   sql: SELECT FROM WHERE ((; INSERT INTO t (k) SELECT a FROM s
   columns: {t.k: s.a}
   problems: [parse_error]
+- id: an-alias-made-from-its-namesake-does-not-hide-it
+  sql: CREATE TABLE o AS SELECT z * y AS z, z AS raw, y + 1 AS e, e * 2 AS f FROM m
+  columns: {o.z: m.z m.y, o.raw: m.z, o.e: m.y, o.f: m.y}
