@@ -82,7 +82,8 @@ def empty_twin(assets: dg.AssetsDefinition) -> dg.AssetsDefinition:
             backfill_policy=dg.BackfillPolicy.single_run(),
         )
         def empty():  # type: ignore[no-untyped-def]
-            yield from (dg.MaterializeResult(asset_key=key) for key in assets.keys)
+            for spec in sorted(assets.specs, key=lambda spec: bool(spec.deps)):
+                yield dg.MaterializeResult(asset_key=spec.key)
             for key in assets.check_keys:
                 yield dg.AssetCheckResult(asset_key=key.asset_key, check_name=key.name, passed=True)
 

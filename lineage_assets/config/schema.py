@@ -32,8 +32,8 @@ def json_schema() -> dict[str, Any]:
     for definition in definitions.values():
         definition["properties"] = {key: _lenient(s) for key, s in definition.get("properties", {}).items()}
     connector = _lenient({"enum": list(CONNECTORS), "description": "The kind of system."})
-    for model in [*models[1:], Workflow]:
-        definitions[model.__name__]["properties"]["connector"] = connector
+    for name in (Workflow.__name__, *(model.__name__ for model in CONNECTORS.values())):
+        definitions[name]["properties"]["connector"] = connector
     definitions["Connection"] = _by_connector(connector)
     root: dict[str, Any] = definitions.pop("Config")
     root["properties"]["defaults"] = _defaults([definitions[model.__name__] for model in CONNECTORS.values()])
