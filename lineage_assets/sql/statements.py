@@ -57,6 +57,8 @@ class Reshape(Node):
 
     name: Name
     changes: list[tuple[str | None, str | None]]
+    moves: list[tuple[str, str | None]] = []
+    """A column, and the one that it follows; None puts it first."""
 
 
 class Function(Node):

@@ -66,14 +66,12 @@ def _argument(statement: Source, start: int, end: int) -> tuple[str, str]:
 def bare_call(walk: Walk, start: int, end: int) -> bool:
     """PL/SQL calls a procedure by its name alone."""
     called = _CALLED.match(walk.source.bare, start, end)
-    if (
-        called is None
-        or (walk.source.closing(called.end() - 1, end) + 1 if called[2] else called.end()) < end
-    ):
+    if called is None or called[1] in _KEYWORDS:
         return False
-    if called[1].partition(".")[0] not in walk.collections:
+    after = walk.source.closing(called.end() - 1, end) + 1 if called[2] else called.end()
+    if after >= end and called[1].partition(".")[0] not in walk.collections:
         _emit_call(walk, start, end)
-    return True
+    return after >= end
 
 
 @RULES.on("PERFORM", only="postgres redshift")
