@@ -143,6 +143,12 @@ def _parsed(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr | None:
     return choice(_T, [nodes.Retype(reader.value(trees[0]), schema if nested else f"STRUCT<{schema}>")], [])
 
 
+def _typed(reader: Reader, trees: list[exp.Expr]) -> nodes.Expr | None:
+    if len(trees) != 2 or not trees[1].is_string or "Tuple" not in trees[1].name:
+        return None
+    return choice(_T, [nodes.Retype(reader.value(trees[0]), trees[1].name)], [])
+
+
 def _lambda(reader: Reader, tree: exp.Lambda, arrays: Sequence[nodes.Expr]) -> nodes.Expr:
     """The parameters stand for the arrays' elements; one more is the index, or one map's key."""
     names = reader.words(tree.expressions)
@@ -236,6 +242,7 @@ _RULES: dict[str, Rule] = {
     **_names(_map_agg, "mapagg objectagg"),
     **_names(_pair, "jsoneach jsonbeach jsoneachtext jsonbeachtext"),
     **_names(lambda *_: CONSTANT, "identity"),
+    **_names(_typed, "casttostrtype"),
     **_names(_member, "tupleelement"),
     **_names(_parsed, "fromjson fromcsv fromxml"),
     **_names(_transform, "transform arraymap arraytransform zipwith"),
@@ -257,9 +264,13 @@ def _anonymous(reader: Reader, tree: exp.Expr, qualifier: nodes.Name = ()) -> no
         rule = _lookup if key.startswith(_LOOKUPS) else _RULES.get(key)
         if value := rule and rule(reader, trees):
             return value
+        if tree.name in reader.lambdas:
+            return nodes.Compute(_T, [nodes.Ref((tree.name,)), *reader.values(trees)])
+        if key == "table" and len(trees) == 1 and isinstance(trees[0], exp.Column):
+            return nodes.Subquery(reader.relation(reader.path(trees[0])))
         if key == "values" and len(trees) == 1:  # MySQL's name for the proposed row
             return nodes.Ref(("excluded", reader.word(trees[0])))
-    if _TAKES_DATE_PART.fullmatch(key):
+    if len(trees) > 1 and _TAKES_DATE_PART.fullmatch(key):
         trees = [argument for argument in trees if not _is_date_part(argument)]
     if isinstance(tree, exp.AggFunc):
         reader.block.aggregates += 1

@@ -219,7 +219,11 @@ def _alter(reader: Reader, tree: exp.Alter) -> list[st.Statement]:
         else:
             added = action.expressions if isinstance(action, exp.Schema) else [action]
             changes += [(None, reader.word(column)) for column in added if isinstance(column, exp.ColumnDef)]
-    return [st.Reshape(name, changes)] if changes else []
+    moves = [
+        (reader.word(place.parent), reader.word(place.this) or None)
+        for place in tree.find_all(exp.ColumnPosition)
+    ]
+    return [st.Reshape(name, changes, moves)] if changes or moves else []
 
 
 def _dropped(tree: exp.Expr) -> list[exp.Expr]:

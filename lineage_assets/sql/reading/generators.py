@@ -219,6 +219,25 @@ def _vector_search(reader: Reader, call: Call) -> nodes.Query:
     return nodes.Select([*rows, Item("distance", distance)], sides)
 
 
+def _exclude_columns(reader: Reader, call: Call) -> nodes.Query | None:
+    given = {
+        argument.name.lower(): argument.expressions
+        for argument in (one.expression if isinstance(one, exp.Kwarg) else one for one in call.arguments)
+    }
+    table = _named_table(reader, call._replace(arguments=given.get("table", [])))
+    star = nodes.Star(exclude=[reader.path(column) for column in given.get("descriptor", ())])
+    return table and nodes.Select([star], [nodes.Range(table)])
+
+
+def _script(reader: Reader, call: Call) -> nodes.Query:
+    """SELECT TRANSFORM: a program makes each output from all the inputs."""
+    schema = call.tree.args.get("schema")
+    value = _whole(reader, call.tree.expressions)
+    return _select(
+        [(name, value) for name in (reader.words(schema.expressions) if schema else ("key", "value"))]
+    )
+
+
 def _crosstab(reader: Reader, call: Call) -> nodes.Query | None:
     """The query gives a row's name, perhaps extra columns, a category and a value."""
     if not isinstance(call.arguments[0], exp.Literal | exp.RawString | exp.Heredoc):
@@ -247,6 +266,7 @@ _IN_SELECT: dict[str, Rule] = {
     "stack": _stack,
     "jsontuple": _json_tuple,
     "parseurltuple": _json_tuple,
+    "querytransform": _script,
     "untuple": _untuple,
 }
 _RULES: dict[str, Rule] = {
@@ -278,6 +298,7 @@ _RULES: dict[str, Rule] = {
     **_names(_on_cluster, "remote remotesecure cluster clusterallreplicas"),
     "merge": _merge,
     "vectorsearch": _vector_search,
+    "excludecolumns": _exclude_columns,
     "crosstab": _crosstab,
     **_names(_remote, "externalquery openquery dblink"),
     **_names(_unknown_text, "resultscan"),

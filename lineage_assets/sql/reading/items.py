@@ -32,7 +32,7 @@ def select_item(reader: Reader, tree: exp.Expr) -> nodes.SelectItem:
     if isinstance(tree, exp.Aliases):
         rows = generators.in_select(reader, tree.this, len(tree.expressions))
         return nodes.Spread(rows or nodes.Opaque([reader.value(tree.this)]), reader.words(tree.expressions))
-    if isinstance(tree, exp.Func) and (rows := generators.in_select(reader, tree, 0)):
+    if isinstance(tree, exp.Func | exp.QueryTransform) and (rows := generators.in_select(reader, tree, 0)):
         return nodes.Spread(rows)
     return nodes.Item(implied_name(reader, tree), *reader.described(tree))
 
@@ -111,15 +111,17 @@ def star(reader: Reader, tree: exp.Expr) -> nodes.Star:
         base, tree = reader.value(tree.this), tree.expression
     replace = [select_item(reader, item) for item in tree.args.get("replace") or ()]
     like = tree.args.get("ilike")
+    excluded = tree.args.get("except_") or ()
+    pattern = next((f"^(?!.*?(?:{one.name}))" for one in excluded if one.is_string), None)
     return nodes.Star(
         base,
-        [reader.path(column) for column in tree.args.get("except_") or ()],
+        [reader.path(column) for column in excluded if not column.is_string],
         [item for item in replace if isinstance(item, nodes.Item)],
         [
             (reader.word(pair.this), reader.word(pair.args.get("alias")))
             for pair in tree.args.get("rename") or ()
         ],
-        _like_pattern(like.name) if like else None,
+        _like_pattern(like.name) if like else pattern,
     )
 
 

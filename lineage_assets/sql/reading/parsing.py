@@ -163,6 +163,10 @@ def parse(text: str, dialect: str) -> tuple[list[exp.Expr], Spans]:
         if "|>" in text and any(token.token_type is T.PIPE_GT for token in tokens):
             text = without_pipes(text, tokens)
             tokens = grammar.tokenize(text)
+        if "_RECOGNIZE" in text or "_recognize" in text:  # not a keyword in each dialect that has it
+            for token in tokens:
+                if token.token_type is T.VAR and token.text.upper() == "MATCH_RECOGNIZE":
+                    token.token_type = T.MATCH_RECOGNIZE
         spans = Spans(text, tokens)
         parser = grammar.parser()
         with _paths_left_alone(type(parser)):

@@ -108,6 +108,7 @@ def recognize(reader: Reader, ranges: list[Range], tree: exp.Expr) -> list[Range
         *reader.clause(Role.SORT, [tree.args.get("order")]),
         *reader.clause(Role.FILTER, [definition.this for definition in definitions]),
     ]
-    variables = sorted({reader.dialect.fold(name) for name in re.findall(r"\w+", tree.text("pattern"))})
+    qualifiers = {reader.word(column.args["table"]) for column in tree.find_all(exp.Column) if column.table}
+    variables = sorted(qualifiers - {found.alias for found in ranges})
     query = nodes.Recognize(ranges, variables, nodes.Select([*kept, *measures], clauses=clauses))
     return [_aliased(reader, query, tree, ranges)]

@@ -63,8 +63,10 @@ def _with(reader: Reader, tree: exp.Expr) -> nodes.Query:
     for cte in _in_order_of_use(clause):
         if cte.args.get("scalar"):
             reader.uses = outer_uses
-            aliases.append(nodes.Item(cte.alias, *reader.described(cte.this)))
+            aliases.append(_named_expression(reader, cte))
             reader.block.named |= {cte.alias}
+            if isinstance(aliases[-1].value, nodes.Let):
+                reader.lambdas.add(cte.alias)
         else:
             uses = reader.new_uses()
             defined.append((_cte(reader, cte, clause), uses, isinstance(cte.this, exp.DML)))
@@ -77,6 +79,18 @@ def _with(reader: Reader, tree: exp.Expr) -> nodes.Query:
             outer_uses.add(uses)
             live.append(node)
     return nodes.With(live[::-1], body, aliases) if live or aliases else body
+
+
+def _named_expression(reader: Reader, cte: exp.Expr) -> nodes.Item:
+    """sqlglot reads the arrow of a named lambda as JSON's, at the left end of the expression."""
+    arrow = cte.this
+    while isinstance(arrow, exp.Expr) and not isinstance(arrow, exp.JSONExtract | exp.Query):
+        arrow = arrow.this if isinstance(arrow, exp.Paren | exp.Binary | exp.Predicate | exp.If) else None
+    if not isinstance(arrow, exp.JSONExtract):
+        return nodes.Item(cte.alias, *reader.described(cte.this))
+    parameters = reader.words(arrow.this.find_all(exp.Column))
+    value, text = reader.described(cte.this)
+    return nodes.Item(cte.alias, nodes.Let(parameters, [CONSTANT] * len(parameters), value), text)
 
 
 def _in_order_of_use(clause: exp.Expr) -> list[exp.Expr]:

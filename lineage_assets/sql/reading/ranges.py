@@ -26,14 +26,21 @@ def read(reader: Reader, first: exp.Expr | None, holder: exp.Expr | None = None)
     found: list[Range] = []
     if first is not None:
         found = _with_joins(reader, first)
-        if len(found) >= 1 and isinstance(found[0].query, nodes.Nested) and not found[0].alias:
+        if isinstance(found[0].query, nodes.Nested) and not found[0].alias:
             found[:1] = found[0].query.ranges
     if holder is None:
         return found
-    views = [_single(reader, lateral) for lateral in holder.args.get("laterals") or ()]
-    for join in holder.args.get("joins") or ():
-        found = _join(reader, join, found)
-    return pivots.apply(reader, [*found, *views], holder.args.get("pivots"))
+    parts = holder.args.get("joins") or []
+    if views := holder.args.get("laterals"):
+        parts = sorted([*parts, *views], key=_place)
+    for part in parts:
+        found = _join(reader, part, found) if isinstance(part, exp.Join) else [*found, _single(reader, part)]
+    return pivots.apply(reader, found, holder.args.get("pivots"))
+
+
+def _place(tree: exp.Expr) -> int:
+    name = tree.find(exp.Identifier)
+    return int(name.meta_get("start", 0)) if name else 0
 
 
 def listed(reader: Reader, trees: Iterable[exp.Expr]) -> list[Range]:

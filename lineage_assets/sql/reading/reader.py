@@ -42,6 +42,8 @@ class Reader:
         """The CTEs in scope, by alias key."""
         self.cte_bodies: dict[int, nodes.Cte] = {}
         self.cte_count = 0
+        self.lambdas: set[str] = set()
+        """The functions that WITH has named."""
         self.recursing: dict[int, tuple[str, int]] = {}
         """By the id of its set operation, the key and number of a CTE that may refer to itself."""
         self.embedded: list[str] = []

@@ -172,10 +172,22 @@ def reshape(binder: Binder, node: st.Reshape) -> None:
             fields = [*fields, Field(new, NOTHING)]
         elif old:
             fields = [Field(new or "", f.value) if f.name.lower() == old.lower() else f for f in fields]
+    for column, after in node.moves:
+        fields = _moved(fields, column, after)
     row = Row([field for field in fields if field.name])
     _define(binder, table, row, list(binder.tables.layout(table).generated))
     if table.key in session.held:
         session.held[table.key] = Relation(row, session.held[table.key].trace)
+
+
+def _moved(fields: list[Field], column: str, after: str | None) -> list[Field]:
+    moving = [field for field in fields if field.name.lower() == column.lower()]
+    others = [field for field in fields if field not in moving]
+    names = [field.name.lower() for field in others]
+    if after and after.lower() not in names:
+        return fields
+    place = names.index(after.lower()) + 1 if after else 0
+    return [*others[:place], *moving, *others[place:]]
 
 
 def partial(binder: Binder, node: st.Partial) -> None:

@@ -402,7 +402,8 @@ def retype(value: Value, type_text: str) -> Value:
     if shape.kind != "row":
         return value
     row = value.row()
-    if row and not row.rests and len(row.fields) == len(shape.members):
+    by_name = type_text.lower().startswith("object")
+    if row and not row.rests and len(row.fields) == len(shape.members) and not by_name:
         parts = [field.value for field in row.fields]
     else:
         parts = [value.field(name) or NOTHING for name, _ in shape.members]
