@@ -178,8 +178,8 @@ def _tally(rows: pl.DataFrame, separator: str) -> _Tally:
 
 def _last_row_end(content: bytes, quotes_before: int) -> tuple[int, int]:
     """The end of the last line that closes every quote, and the count of quotes before it."""
-    end, quotes = len(content), quotes_before + content.count(b'"')
-    stop = end
+    quotes = quotes_before + content.count(b'"')
+    stop = end = len(content)
     while (cut := content.rfind(b"\n", 0, stop) + 1) > 0:
         quotes -= content.count(b'"', cut, end)
         if quotes % 2 == 0:
@@ -189,7 +189,8 @@ def _last_row_end(content: bytes, quotes_before: int) -> tuple[int, int]:
 
 
 def _stray_quote(separator: str) -> re.Pattern[bytes]:
-    return re.compile(f'"(?!["\r\n{separator}])(?<=[^"\n{separator}]")'.encode())
+    """An odd run of quotes that touches neither end of a cell."""
+    return re.compile(f'"(?<=[^"\n{separator}]")(?:"")*+(?!["\r\n{separator}])'.encode())
 
 
 class _Unfinished(Exception):

@@ -110,7 +110,9 @@ def _written_times(fields: Fields) -> pl.Series:
 def _sound(rows: pl.DataFrame) -> tuple[pl.DataFrame, list[Fault]]:
     """Parts the good rows from the bad, and leaves out the queries that our own connectors sent."""
     text = pl.col("query_text")
-    has_no_text = ~text.str.contains(r"^\s*\S").fill_null(False) | text.is_in(["NULL", "\\N"])
+    unsure = pl.when(text < "!").then(text)  # only text that starts with a blank needs the slower look
+    is_blank = ~unsure.str.contains(r"\S").fill_null(True)
+    has_no_text = text.is_null() | is_blank | text.is_in(["NULL", "\\N"])
     cause = pl.coalesce(
         pl.when(has_no_text & pl.col("text_fault").is_null()).then(pl.lit("The row has no query text")),
         pl.when("has_bad_time").then(pl.lit("The row's time is not a date and time in a known form")),

@@ -43,12 +43,21 @@ def _expanding(path: Path) -> Iterator[tuple[bytes, float]]:
     try:
         with path.open("rb") as file, _decompressed(file, path) as stream:
             size = 0
-            while block := stream.read(BLOCK_BYTES):
+            while block := stream.read(_to_line_end(file) if stream is file else BLOCK_BYTES):
                 size += len(block)
                 check_expansion(path, size, file.tell())
                 yield block, size / max(file.tell(), 1)
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise unreadable(path, error) from None
+
+
+def _to_line_end(file: IO[bytes]) -> int:
+    """The size of a next block that ends with a line, and so need not be cut and copied."""
+    start = file.tell()
+    file.seek(start + BLOCK_BYTES)
+    rest = file.readline(BLOCK_BYTES // 16)
+    file.seek(start)
+    return BLOCK_BYTES + len(rest)
 
 
 def unreadable(path: Path, error: Exception) -> SourceError:
@@ -105,7 +114,8 @@ def _whole_lines(path: Path, blocks: Iterable[bytes]) -> Iterator[bytes]:
     held: list[bytes | memoryview] = []
     for block in blocks:
         if end := block.rfind(b"\n") + 1:
-            yield b"".join([*held, memoryview(block)[:end]])
+            is_whole = end == len(block) and not any(held)
+            yield block if is_whole else b"".join([*held, memoryview(block)[:end]])
             held = []
         held.append(block[end:])
         check_whole(path, sum(map(len, held)))
