@@ -10,6 +10,10 @@ from lineage_assets.sql.rules import KEYWORDS, Dialect, words
 
 __all__ = ["CONNECTOR_DIALECTS", "Dialect", "get_dialect"]
 
+_ORACLE_DICTIONARY = words(
+    """col_comments cons_columns constraints db_links dependencies external_tables ind_ indexes lobs mviews
+    objects part_key_columns part_tables procedures scheduler_ sequences synonyms tab_ tables triggers views"""
+)
 _CASELESS = (True, True, True)
 _POSTGRES = Dialect(
     "postgres",
@@ -19,6 +23,7 @@ _POSTGRES = Dialect(
     caseless_columns=False,
     system_schemas=words("information_schema pg_catalog pg_toast"),
     system_prefixes=("pg_",),
+    fallback_schemas=("public",),
     temp_schemas=words("pg_temp"),
     pseudo_columns=words("ctid xmin xmax cmin cmax tableoid found sqlerrm sqlstate tg_op"),
     whole_rows=True,
@@ -182,9 +187,10 @@ _DIALECTS = (
         keywords=words(f"{KEYWORDS} user"),
         system_schemas=words("sys system"),
         system_prefixes=(
-            *("v$", "gv$", "dba_", "cdb_", "all_tab_", "all_tables", "all_objects", "all_views"),
-            *("user_tab_", "user_tables", "user_objects", "user_views"),
+            *("v$", "gv$", "dba_", "cdb_"),
+            *(f"{whose}_{view}" for whose in ("all", "user") for view in _ORACLE_DICTIONARY),
         ),
+        system_packages=("dbms_", "utl_"),
         temp_prefixes=("ORA$PTT_",),
         temps_in_schema=True,
         pseudo_columns=words(

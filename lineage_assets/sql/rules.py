@@ -23,6 +23,8 @@ class Dialect:
     levels: int = 3
     default_database: str | None = None
     default_schema: str | None = None
+    system_packages: tuple[str, ...] = ()
+    """How the names start of the packages whose members need no brackets, and read no table."""
     fallback_schemas: tuple[str, ...] = ()
     """Searched for a bare name that the session's schema lacks."""
     own_schema_alias: str | None = None

@@ -10,7 +10,7 @@ from lineage_assets.model.flow import Role
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.model.problems import Reason
 from lineage_assets.sql.bind import bind
-from lineage_assets.sql.binding import KnownTable, RemoteServer, Step
+from lineage_assets.sql.binding import KnownRoutine, KnownTable, RemoteServer, Step
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.effects import effects
 from lineage_assets.sql.outline import outline
@@ -54,6 +54,23 @@ def flow(*statements, catalog=None):
 
 def direct(write):
     return {(e.target_column, e.source.table, e.source_column) for e in write.columns if e.target_column}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "schema", "body", "call"),
+    [
+        ("mssql", "dbo", "INSERT d.t (k) SELECT a FROM d.s", "EXEC fill"),
+        ("postgres", "public", "INSERT INTO d.t (k) SELECT a FROM d.s", "CALL fill()"),
+        ("postgres", "e", "INSERT INTO d.t (k) SELECT a FROM d.s", "SET search_path = d, e; SELECT fill()"),
+    ],
+)
+def test_a_routine_is_found_further_along_the_search_path(dialect, schema, body, call):
+    home, catalog = TableName("p", schema, "fill"), Catalog()
+    catalog.routine = {home: KnownRoutine(home, step(body, dialect))}.get
+
+    result = flow(step(call, dialect), catalog=catalog)
+
+    assert ([direct(write) for write in result.writes], result.problems) == ([{("k", "s", "a")}], [])
 
 
 def test_earlier_steps_fill_work_tables_and_are_not_reported():

@@ -140,6 +140,7 @@ class _Recorder:
         for name, values in columns.items():
             self._column(name, values)
         self._trace(trace)
+        write.sources.update(origin.table for origin in self.used)
         note_reads(self.session, write.sources, self.used)
         write.replaces = replaces and write.target not in write.sources
         write.sources.discard(write.target)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from lineage_assets.model.problems import Problem, Reason
@@ -41,14 +42,31 @@ def _enter(binder: Binder, function: Function, place: Place, arguments: Sequence
     return inner
 
 
+def _arguments(
+    binder: Binder, expressions: Sequence[nodes.Expr], scope: Scope, text: str = ""
+) -> tuple[list[Value], list[int]]:
+    """The values, and where the reads of each start and end among the scope's inputs."""
+    values, bounds = [], [len(scope.trace.inputs)]
+    for expression in expressions:
+        values.append(binder.value(expression, scope, text))
+        bounds.append(len(scope.trace.inputs))
+    return values, bounds
+
+
 def _procedural(
-    binder: Binder, name: nodes.Name, arguments: Sequence[Value], scope: Scope
+    binder: Binder, name: nodes.Name, arguments: Sequence[Value], bounds: Sequence[int], scope: Scope
 ) -> Relation | None:
     """What a function that is defined by statements gives back."""
     routine = routines.find(binder, name, len(arguments))
     if routine is None or routine.names_nothing:
         return None
-    rows = routines.follow(binder, routine, [("", scalar(value, Trace())) for value in arguments]).result
+    inputs = scope.trace.inputs
+    before = Trace(*inputs[: bounds[0]])
+    given = [
+        ("", scalar(value, Trace(before, *inputs[start:end])))  # the function may write its arguments
+        for value, (start, end) in zip(arguments, pairwise(bounds), strict=True)
+    ]
+    rows = routines.follow(binder, routine, given).result
     if rows:
         scope.trace.inputs.append(rows.trace)
     return rows
@@ -56,13 +74,13 @@ def _procedural(
 
 def invoke(binder: Binder, node: nodes.Invoke, scope: Scope, text: str) -> Value:
     """A function's value comes from all its arguments, and from the tables that its body reads."""
-    arguments = [binder.value(argument, scope, text) for argument in node.arguments]
+    arguments, bounds = _arguments(binder, node.arguments, scope, text)
     if len(node.name) == 1 and (collection := binder.variable(node.name[0], scope)):
         return collection.element()
     result = compute(Rank.TRANSFORMATION, arguments, text)
     found = _find(binder, node.name)
     if found is None:
-        rows = _procedural(binder, node.name, arguments, scope)
+        rows = _procedural(binder, node.name, arguments, bounds, scope)
         return choose([rows.scalar], Rank.TRANSFORMATION, [result], text) if rows else result
     function, place = found
     if function.body is not None and (function.reads or not function.returns):
@@ -76,7 +94,7 @@ def invoke(binder: Binder, node: nodes.Invoke, scope: Scope, text: str) -> Value
 
 def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | None) -> Relation:
     scope = Scope(binder.dialect, outer)
-    arguments = [binder.value(argument, scope) for argument in node.arguments]
+    arguments, bounds = _arguments(binder, node.arguments, scope)
     if found := _find(binder, node.name):
         function, place = found
         if isinstance(function.body, nodes.Subquery):
@@ -85,7 +103,7 @@ def table_function(binder: Binder, node: nodes.TableFunction, outer: Scope | Non
                     relation = _enter(binder, function, place, arguments).query(function.body.query, None)
                     scope.trace.inputs.append(relation.trace)
                     return renamed(relation._replace(trace=scope.trace), function.columns)
-    elif rows := _procedural(binder, node.name, arguments, scope):
+    elif rows := _procedural(binder, node.name, arguments, bounds, scope):
         return rows._replace(trace=scope.trace)
     hint = "The body of this table function is not known, so the tables that it reads are missing."
     scope.trace.problems.append(Problem(Reason.UNKNOWN_ROUTINE, ".".join(node.name), hint))

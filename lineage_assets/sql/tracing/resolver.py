@@ -87,12 +87,14 @@ class Resolver(NamedTuple):
         return found and descend(found, parts[1:], parts)
 
     def _named_elsewhere(self, parts: Name, scope: Scope) -> Value | None:
-        """A variable, a pseudo-column or a sequence."""
+        """A variable, a pseudo-column, a sequence, or a member of one of the system's packages."""
         if found := self.binder.variable(parts[0], self.start):
             return descend(found, parts[1:], parts)
         if parts[0].lower() in scope.dialect.pseudo_columns or (
             len(parts) > 1 and parts[-1].lower() in ("nextval", "currval")
         ):
+            return NOTHING
+        if len(parts) > 1 and parts[-2].lower().startswith(scope.dialect.system_packages):
             return NOTHING
         return None
 

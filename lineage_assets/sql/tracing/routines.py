@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.sql import statements as st
+from lineage_assets.sql.binding import KnownRoutine
 from lineage_assets.sql.nodes import Name, Range, Table
 from lineage_assets.sql.tracing.lifecycle import short_lived
 from lineage_assets.sql.tracing.procedures import rows_of, scalar, set_variable
@@ -60,10 +61,10 @@ def find(binder: Binder, name: Name, arguments: int) -> Routine | None:
     session = binder.session
     if definition := _best(session.procedures.get(name[-1].lower(), ()), name, arguments):
         return Routine(definition, Place(binder.dialect, binder.place.defaults, routine=binder.place.routine))
-    known = session.catalog.routine(binder.tables.full(name))
+    known = _crawled(binder, name)
     is_member = known is None and len(name) > 1 and binder.dialect.levels == 2
     if is_member:
-        known = session.catalog.routine(binder.tables.full(name[:-1]))
+        known = _crawled(binder, name[:-1])
     if known is None:
         return None
     outline, place = known.body.outline, Place.of(known.body)
@@ -78,6 +79,11 @@ def find(binder: Binder, name: Name, arguments: int) -> Routine | None:
         return None
     names_nothing = definition.name is None and not outline.table_names
     return Routine(definition, place, known.name, outline.statements, problems, names_nothing)
+
+
+def _crawled(binder: Binder, name: Name) -> KnownRoutine | None:
+    names = binder.tables.full(name), *binder.tables.further_on_the_path(name)
+    return next(filter(None, map(binder.session.catalog.routine, names)), None)
 
 
 def _best(definitions: Sequence[st.Definition], name: Name, arguments: int) -> st.Definition | None:

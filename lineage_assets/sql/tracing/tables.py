@@ -30,6 +30,10 @@ class Located(NamedTuple):
     """What is written to it is kept in the session and traced through."""
 
 
+def _sourceless() -> Relation:
+    return Relation(Row([rest_of(NOTHING)]), Trace())
+
+
 class Tables:
     def __init__(self, session: Session, place: Place) -> None:
         self.session = session
@@ -46,7 +50,7 @@ class Tables:
         return Located(full, dialect.match_key(full), held=True)
 
     def locate(self, name: Name, *, creating: bool = False) -> Located:
-        dialect, defaults = self.place.dialect, self.place.defaults
+        dialect = self.place.dialect
         marked = name[-1].startswith(dialect.temp_prefixes)
         if not self.place.server and (marked or len(name) == 1 or name[-2].lower() in dialect.temp_schemas):
             temporary = self.temporary(name)
@@ -57,10 +61,16 @@ class Tables:
             own = self.locate(name[1:])
             return own if own.held or self._exists(own) else first
         if len(name) == 1 and not creating and not self._exists(first):
-            for schema in (*defaults.search_path[1:], *dialect.fallback_schemas):
-                if self._exists(other := self.at(self.full((schema, *name)))):
+            for other in map(self.at, self.further_on_the_path(name)):
+                if self._exists(other):
                     return other
         return first
+
+    def further_on_the_path(self, name: Name) -> list[TableName]:
+        """Where a name with no schema is looked for when the first schema lacks it."""
+        path = self.place.defaults.search_path
+        schemas = path[1:] if path else self.place.dialect.fallback_schemas
+        return [self.full((schema, *name)) for schema in schemas] if len(name) == 1 else []
 
     def at(self, name: TableName) -> Located:
         key = self.place.dialect.match_key(name)
@@ -91,7 +101,17 @@ class Tables:
             shards = self.session.catalog.tables_starting_with(full._replace(table=full.table[:-1]))
             if shards:
                 return self._read_all(shards)
-        return self.read(self.locate(name))
+        table = self.locate(name)
+        if len(name) == 1 and not self._exists(table) and self._has_no_sources(table):
+            return _sourceless()
+        return self.read(table)
+
+    def _has_no_sources(self, table: Located) -> bool:
+        """A table parameter that no caller filled, or a system view, which is found from any schema."""
+        if table.held:
+            name = table.name.table.lower()
+            return name[0] == "@" and name in self.session.variables and table.key not in self.session.held
+        return self.place.dialect.is_system(table.name._replace(schema=self.place.dialect.default_schema))
 
     def read_matching(self, schema: Name, pattern: str) -> Relation:
         candidates = self.session.catalog.tables_starting_with(self.full((*schema, "")))
@@ -116,7 +136,7 @@ class Tables:
             hint = "Nothing that is known fills this temp table. Mine the whole session, with its id."
             return unknown_rows(Problem(Reason.UNKNOWN_TABLE, table.name.table, hint))
         if not table.crawled and not self._exists(table) and self.place.dialect.is_system(table.name):
-            return Relation(Row([rest_of(NOTHING)]), Trace())
+            return _sourceless()
         if table.key not in self.session.stored:
             self.session.stored[table.key] = self.as_stored(table)
         return self.session.stored[table.key]

@@ -16,6 +16,7 @@ _LAST_WORD = re.compile(r"(?<![\w@#$.])\w+\Z")
 _CTE = re.compile(rf"\s*(?:XMLNAMESPACES\s*\(|{PART}\s*(?:\([^()]*+\)\s*)?AS\s*\()")
 _BRACKETED_QUERY = re.compile(r"\(\s*SELECT\b")
 _WRITES = frozenset(["INSERT", "UPDATE", "DELETE", "MERGE"])
+_DEFINES = ("CREATE", "ALTER")
 _BEFORE_QUERY = frozenset(["UNION", "ALL", "EXCEPT", "INTERSECT", "FOR", "AS"])
 
 _CONTINUED_BY = {
@@ -78,7 +79,7 @@ def _continues(source: Source, found: re.Match[str], verb: str) -> bool:
     if word == "WITH":
         return previous in ("AS", "FOR") or not _CTE.match(source.bare, found.end())
     if word in _WRITES:
-        return previous in ("THEN", "FOR", "BULK")
+        return previous in ("THEN", "FOR", "BULK") or (previous in ("AFTER", "BEFORE") and verb in _DEFINES)
     if word == "THROW":
         return verb in ("SELECT", "UPDATE") and previous in ("SELECT", "AS", "BY", "")
     if word in ("ENABLE", "DISABLE"):

@@ -111,7 +111,6 @@
     INSERT @mine (n) SELECT a FROM src
     EXEC keep @mine
   columns: {log.v: src.a}
-  problems: [unknown_table]
 
 - id: update-output-into
   sql: |
