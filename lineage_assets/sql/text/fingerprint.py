@@ -179,6 +179,7 @@ def _unreadable_pattern(rules: Lexicon) -> str:
     for applies, opening in (
         (rules.dollar_quotes, r"\$\w*\$"),
         (rules.stage_paths, r"@[0-9A-Za-z_.~%$=/-]*/[*/]|(?i-u:file)://"),
+        (rules.remark_lines, r"(?im-u:^(?:PROMPT|REM))"),
         (rules.copy_rows, "(?i-u:stdin);"),
         (rules.escape_prefix, f"{_EDGE}[eE]'"),
         (rules.raw_prefix, f"{_EDGE}[rR]['\"]"),

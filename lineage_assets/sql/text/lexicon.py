@@ -35,6 +35,8 @@ class Lexicon(NamedTuple):
     """my-project-123.sales.orders"""
     stage_paths: bool = False
     """In @stage/a/*.csv and file:///a nothing starts a comment."""
+    remark_lines: bool = False
+    """Between statements, a line that starts with PROMPT or REM is free text."""
     copy_rows: bool = False
     """Rows of data follow COPY ... FROM stdin; up to a line that holds a backslash and a dot."""
     cell_separator: str = ""
@@ -84,7 +86,7 @@ _LEXICONS = {
         live_comments=True,
         string_aliases=True,
     ),
-    "oracle": Lexicon("oracle", bracket_prefix=True),
+    "oracle": Lexicon("oracle", bracket_prefix=True, remark_lines=True),
     "postgres": Lexicon(
         "postgres",
         nested_comments=True,

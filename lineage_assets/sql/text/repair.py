@@ -53,6 +53,10 @@ def _string_alias(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(*found.span(1), f"[{name}]")] if name else []
 
 
+def _without_dollar_quotes(source: Source, found: re.Match[str]) -> list[Edit]:
+    return [(*found.span(), "'?'")] if source.text[found.start()] == "$" else []
+
+
 def _nested_write(source: Source, found: re.Match[str]) -> list[Edit]:
     """INSERT ... SELECT ... FROM (MERGE ... OUTPUT ...) AS changes (a, b)"""
     closing = source.closing(found.start(1))
@@ -100,6 +104,7 @@ _REPAIRS = Rewrites(
     ),
     Rewrite("postgres", "DATA", r"\A(CREATE\s+MATERIALIZED\s.*)\bWITH\s+NO\s+DATA~\Z", r"\1"),
     Rewrite("bigquery", "REPLICA", r"\bAS\s+REPLICA\s+OF\b", "AS SELECT * FROM"),
+    Rewrite("mysql", "DEFINER", r"\bDEFINER~=~CURRENT_USER(?:~\(~\))?"),
     Rewrite("mysql", "REPLACE", r"\AREPLACE\b", "INSERT"),
     Rewrite(
         "mysql",
@@ -164,6 +169,7 @@ _REPAIRS = Rewrites(
         r"\1 \2 ",
     ),
     Rewrite("databricks", "FLOW", r"\ACREATE\s+(?:OR\s+\w++\s+)?FLOW\b.*?\bAS\s+(?=INSERT|AUTO|APPLY)", ""),
+    Rewrite("databricks", "'", "<string>", _without_dollar_quotes),
     Rewrite("databricks", "LIVE.", r"\b(FROM|JOIN|USING|INTO)\s+LIVE\.(?=<part>(?!\.))", r"\1 "),
     Rewrite("databricks", "@", r"(?<=[\w\"])@(?:V\d++|\d{17})\b", ""),
 )

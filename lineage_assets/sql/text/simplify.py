@@ -4,6 +4,7 @@ import re
 
 from lineage_assets.sql.text.creates import plain_create
 from lineage_assets.sql.text.lexicon import lexicon
+from lineage_assets.sql.text.model_clause import MODEL, without_model
 from lineage_assets.sql.text.rewrites import Rewrite, Rewrites, through_bracket
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import START, Edit, Source, scan, words
@@ -83,8 +84,23 @@ def _aggregate_filter(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(clause.start(), clause.end(), " + ("), (closing, closing, ")")]
 
 
-def _without_dollar_quotes(source: Source, found: re.Match[str]) -> list[Edit]:
-    return [(*found.span(), "'?'")] if source.text[found.start()] == "$" else []
+def _values_before_join(source: Source, found: re.Match[str]) -> list[Edit]:
+    """In UPDATE ... FROM and DELETE ... USING, sqlglot takes no JOIN after VALUES."""
+    alias = compiled(r"~(?:AS )?(<part>)~(?:\([^()]*+\))?").match(
+        source.bare, source.closing(found.end() - 1) + 1
+    )
+    if alias is None:
+        return []
+    return [
+        (found.end() - 1, found.end() - 1, "(SELECT * FROM "),
+        (alias.end(), alias.end(), f") {source.group(alias, 1)} "),
+    ]
+
+
+def _whole_columns(source: Source, found: re.Match[str]) -> list[Edit]:
+    """INSERT INTO t (a[1], b.field) writes to a and b."""
+    parts = compiled(r"\[[^\[\]]*+\]|\.<part>").finditer(source.bare, *found.span(1))
+    return [(*part.span(), "") for part in parts]
 
 
 def _without_inline_functions(source: Source, found: re.Match[str]) -> list[Edit]:
@@ -112,6 +128,14 @@ _SIMPLER = Rewrites(
     # Ways to write.
     Rewrite("", "OVERRIDING", r"\bOVERRIDING\s+(?:SYSTEM|USER)\s+VALUE\b"),
     Rewrite("", "EVOLUTION", r"\A(INSERT|MERGE)\s+WITH\s+SCHEMA\s+EVOLUTION\b", r"\1"),
+    Rewrite(
+        "postgres",
+        "INSERT",
+        r"\bINSERT\s+INTO <name>(?:\s+AS\s+<part>)?~\((?!~SELECT\b)([^()]*+)\)",
+        _whole_columns,
+    ),
+    Rewrite("postgres redshift", "JOIN", r"\b(?:FROM|USING)~\((?=~VALUES\b)", _values_before_join),
+    Rewrite("postgres", "COPY", r"\ACOPY~\((.*)\)~TO\b.*", r"\1"),
     Rewrite("postgres", "RETURNING", r"\bRETURNING\s+WITH~\(", through_bracket("RETURNING ")),
     Rewrite("mysql", ":=", r"(?<![@\w])(?!@)(<name>)~:=", r"\1 ="),
     Rewrite("mysql", ".*", r"\A(DELETE\s[^()]{0,200}?)\.\*", r"\1"),
@@ -174,9 +198,6 @@ _SIMPLER = Rewrites(
         rf"{START}(?:SUM|AVG|MIN|MAX|COUNT|COUNTIF|ANY_VALUE|LOGICAL_OR|LOGICAL_AND)~\(",
         _aggregate_filter,
     ),
-    Rewrite(
-        "snowflake", "->>", r"\A((?:SELECT|WITH)\b(?:(?!->>).)*+)->>(.*?\b(?:FROM|JOIN))~\$1\b", r"\2 (\1)"
-    ),
     Rewrite("oracle", "FUNCTION", _INLINE_FUNCTIONS, _without_inline_functions),
     Rewrite("snowflake", "RESAMPLE", r"\bRESAMPLE~\(", through_bracket()),
     Rewrite("mssql", "XMLNAMESPACES", r"\bWITH\s+XMLNAMESPACES~\([^()]*+\)~,", "WITH "),
@@ -214,6 +235,23 @@ _SIMPLER = Rewrites(
     Rewrite("oracle", "", r"\b(?:MULTISET|CURSOR)~(?=\(~SELECT\b)"),
     Rewrite("oracle", "TREAT", r"\bTREAT(?=~\()", "CAST"),
     Rewrite("oracle postgres", "XMLTABLE", r"\bFOR\s+ORDINALITY\b", "INT PATH '.'"),
+    Rewrite("oracle", "MODEL", MODEL, without_model),
+    Rewrite("redshift", "OFFSET", r"\bWITH\s+OFFSET\b", "WITH ORDINALITY"),
+    Rewrite("", "SUBSET", r"\bSUBSET\s+<part>~=~\([^()]*+\)(?:~,~<part>~=~\([^()]*+\))*+"),
+    Rewrite("", "MATCH_RECOGNIZE", r"\b(?:FINAL|RUNNING)\s+(?=\w++~\()"),
+    Rewrite(
+        "bigquery",
+        "FORMAT",
+        r"\b((?:SAFE_)?CAST)~\(([^()]*?)\s+(AS\s+\w++)\s+FORMAT\s+(<name>)~\)",
+        r"\1(CONCAT(\2, \4) \3)",
+    ),
+    Rewrite(
+        "clickhouse",
+        "COLUMNS",
+        r"\bCOLUMNS~\((~<name>(?:~,~<name>)*+~)\)(?!~(?:APPLY|EXCEPT|REPLACE)\b)",
+        r"\1",
+    ),
+    Rewrite("clickhouse", "APPLY", r"\bAPPLY~(?=\(~\w++~->)\(", through_bracket("APPLY (toString)")),
     Rewrite("oracle", "XML", r"\bPIVOT\s+XML\b", "PIVOT"),
     Rewrite("oracle", "", r"(?<=\))~(?:DAY|YEAR)~(?:\(\d\)~)?TO\s+(?:SECOND|MONTH)\b(?:~\(\d\))?"),
     Rewrite("oracle postgres athena mysql", " ON ", _ON_ERROR),
@@ -227,7 +265,6 @@ _SIMPLER = Rewrites(
     Rewrite("clickhouse", "APPLY", r"\bAPPLY\s+(\w++)(?!~(?:\(|->))", r"APPLY(\1)"),
     Rewrite("clickhouse", "STRICT", r"\b(EXCEPT|REPLACE)\s+STRICT\b", r"\1"),
     Rewrite("databricks", "WITH", r"\bWITH~\((?=~(?:<string>|<name>)~=)", through_bracket()),
-    Rewrite("databricks", "'", "<string>", _without_dollar_quotes),
     Rewrite("databricks", "WATERMARK", r"\bWATERMARK\s[^;]{1,200}?\bDELAY\s+OF\s+INTERVAL~\S++\s+\w++"),
     Rewrite(
         "databricks athena",

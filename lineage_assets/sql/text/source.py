@@ -29,6 +29,11 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 _LIVE_COMMENT = re.compile(r"/\*M?!\d*")
 _ESCAPED_SPACE = re.compile(r"\\[\\nrt]")
 _SPACES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", "\\\\": "\\\\"}
+_COMMAND_LINES = re.compile(
+    r"(?:\A|[;/][ \t\r]*+\n)(?:(?:(?:PROMPT|REM|REMARK|SET|WHENEVER|SPOOL|SHOW|DEFINE)\b|--)[^\n]*+\n?|[ \t\r]*+\n)++",
+    re.I,
+)
+_REMARK = re.compile(r"^(?:PROMPT|REM|REMARK)[ \t](?![^\n]*;[ \t\r]*$)[^\r\n]*+", re.I | re.M)
 _BRACKET = re.compile(r"[()\[\]]")
 _ITEM_MARK = re.compile(r"[()\[\]{},]")
 
@@ -120,7 +125,10 @@ def _finder(pattern: str) -> re.Pattern[str]:
 
 def scan(text: str, rules: Lexicon) -> Source:
     """Read `text` in one pass. Line breaks that a log spelled as backslash-n become real first."""
-    scanner = _Scanner(text.replace("\ufeff", " ").replace("\0", " "), rules)
+    text = text.replace("\ufeff", " ").replace("\0", " ")
+    if rules.remark_lines:
+        text = _COMMAND_LINES.sub(lambda lines: _REMARK.sub(lambda line: " " * len(line[0]), lines[0]), text)
+    scanner = _Scanner(text, rules)
     source = scanner.source()
     if scanner.comment_hides_lines or _has_escaped_space(source):
         return _Scanner(_ESCAPED_SPACE.sub(lambda escape: _SPACES[escape[0]], scanner.text), rules).source()

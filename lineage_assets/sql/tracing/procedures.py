@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Key = TypeVar("Key")
 
+MAX_ROUNDS = 8
+
 
 def scalar(value: Value, trace: Trace) -> Relation:
     return Relation(value.row() or Row([]), trace, value)
@@ -83,7 +85,7 @@ def hold(binder: Binder, node: st.Hold) -> None:
 
 
 def branch(binder: Binder, node: st.Branch) -> None:
-    """Afterwards a name holds what any way through the branch leaves in it. A loop runs twice."""
+    """Afterwards a name holds what any way through the branch leaves in it."""
     session = binder.session
     if node.runs is Runs.APART:
         defaults = binder.place.defaults
@@ -94,8 +96,21 @@ def branch(binder: Binder, node: st.Branch) -> None:
     else:
         if node.runs is Runs.REPEATEDLY and session.reporting:
             with session.muted():
-                _one_arm(binder, [node.statements, []])
+                _settle(binder, node.statements)
         _one_arm(binder, [node.statements, []])
+
+
+def _settle(binder: Binder, loop: Sequence[st.Statement]) -> None:
+    """Run a loop until no further source reaches a variable or temp table from one round to the next."""
+    session = binder.session
+    before = -1
+    for _ in range(MAX_ROUNDS):
+        _one_arm(binder, [loop, []])
+        holders = (*session.variables.values(), *session.held.values())
+        sources = sum(len(held.scalar.sources) for held in holders)
+        if sources == before:
+            return
+        before = sources
 
 
 def _one_arm(binder: Binder, arms: Sequence[Sequence[st.Statement]]) -> None:

@@ -145,7 +145,7 @@ def generated(rng, dialect):
 
 def with_other_literal(rng, text, dialect):
     """The text with one string or number changed, whether or not it is data."""
-    tokens = list(re.finditer(r"'~*'|\d+", scan(text, lexicon(dialect)).bare))
+    tokens = list(re.finditer(r"(?<!INTERVAL )'~+'|\d+", scan(text, lexicon(dialect)).bare))
     if not tokens:
         return text
     token = rng.choice(tokens)

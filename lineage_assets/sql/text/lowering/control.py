@@ -39,7 +39,12 @@ _EXECUTE = compiled(r"EXECUTE\s+(?:IMMEDIATE )?")
 _CONDITION = r"(?:SQLSTATE\s+(?:VALUE\s+)?<string>|NOT\s+FOUND|\w++)"
 
 
-@RULES.on("", r"<<~\w++~>>")
+@RULES.on("", r"<<~(\w++)~>>")
+def _label(walk: Walk, found: re.Match[str]) -> int:
+    walk.labels.add(found[1])
+    return found.end()
+
+
 @RULES.on("", r"\$(?:(?:ELS)?IF\b[^;]*?\$THEN|ELSE|END|ERROR\b[^;]*?\$END)\b", only="oracle")
 @RULES.on("", r"<part>~:(?=~(?:BEGIN|LOOP|WHILE|REPEAT|FOR)\b)")
 @RULES.on("", r"\w++:(?!:)", only="mssql")

@@ -9,7 +9,7 @@ from lineage_assets.sql.text.lowering.walk import Walk
 from lineage_assets.sql.text.pieces import Assign, Declare, Hold, Piece, Return, Sql
 from lineage_assets.sql.text.repair import repaired
 from lineage_assets.sql.text.rules import compiled
-from lineage_assets.sql.text.source import START, Source, scan
+from lineage_assets.sql.text.source import START, Source, scan, words
 
 QUERY = compiled(r"[\s(]*+(?:SELECT|WITH|FROM|VALUES|TABLE\s+(?!\()) ")
 WRITE = compiled(r"[\s(]*+(?:INSERT|UPDATE|DELETE|MERGE|CREATE|CALL|EXECUTE|COPY|ALTER|DROP|SHOW|DESC\w*)\s")
@@ -20,11 +20,13 @@ _ELEMENT = compiled(rf"{START}(\w++)~(?:\(|\.~(?:COUNT|FIRST|LAST|LIMIT)\b)")
 _COLLECTION_TABLE = compiled(r"\bTABLE~\(~(?:CAST~\(~(?=\w++\s+AS\b))?(\w++)(?:\s+AS\s+<name>~\))?~\)")
 _SESSION_VARIABLE = compiled(rf"{START}(?:SYSTEM\.)?SESSION\.(?=\w)")
 _OPERATOR = compiled(r"~(?:[-+*/|<>=!%:]|(?:IS|IN|AND|OR)\b)")
+_QUALIFIED = compiled(rf"{START}(\w++)\.(\w++)")
+_LONE_WORD = compiled(rf"{START}\w++(?!~[(.])")
 _SUBQUERY = compiled(r"\(~(?:SELECT|WITH)\b")
 _CONSTANT = compiled(r"~(?:<string>|[-+]?[\d.]++|NULL|TRUE|FALSE|DEFAULT|\?)?~")
 _RUN_STATE = compiled(
     rf"{START}(?:\w++~%~(?:ROWCOUNT|FOUND|NOTFOUND|ISOPEN)|SQLERRM|SQLCODE|SQLSTATE|SQLROWCOUNT|SQLID"
-    r"|TG_(?:OP|NAME|WHEN|TABLE_NAME|TABLE_SCHEMA))\b"
+    r"|\$\$PLSQL_\w++|TG_(?:OP|NAME|WHEN|TABLE_NAME|TABLE_SCHEMA))\b"
 )
 _WHOLE_RECORD = compiled(r"\bVALUES\s++(\w++)~(?=\Z|RETURN|LOG\b)")
 _CURRENT_OF = compiled(r"\bWHERE\s+CURRENT\s+OF\s+(?:GLOBAL\s+)?<name>")
@@ -104,6 +106,10 @@ def without_procedural_terms(walk: Walk, source: Source) -> Source:
     if walk.collections:
         edits += _whole_collections(walk, source)
         edits += _collections_as_tables(walk, source)
+    if walk.labels:
+        edits += _without_labels(walk, source)
+    if walk.plain_functions:
+        edits += _with_brackets(walk, source)
     if walk.family == "databricks":
         edits += [(*found.span(), "") for found in _SESSION_VARIABLE.finditer(source.bare)]
     source = source.edited(edits, walk.rules)
@@ -135,6 +141,26 @@ def _collections_as_tables(walk: Walk, source: Source) -> list[tuple[int, int, s
         for found in _COLLECTION_TABLE.finditer(source.bare)
         if found[1] in walk.collections
     ]
+
+
+def _without_labels(walk: Walk, source: Source) -> list[tuple[int, int, str]]:
+    """`label.v` is the outermost variable v, even where a column or an inner variable has that name."""
+    edits = []
+    for found in _QUALIFIED.finditer(source.bare):
+        name = found[2].lower()
+        if found[1] in walk.labels and name in walk.routine.declared:
+            name = next((frame.hidden[name] for frame in walk.frames if name in frame.hidden), name)
+            edits.append((*found.span(), name if found[2] in walk.records else f" :{name}"))
+    return edits
+
+
+def _with_brackets(walk: Walk, source: Source) -> list[tuple[int, int, str]]:
+    """A function's name alone is a call, where no table is in scope whose column it could be."""
+    values = source.find(words("VALUES"))
+    if values is None and (not source.bare.startswith("SELECT") or "FROM" in source.bare):
+        return []
+    names = _LONE_WORD.finditer(source.bare, values.end() if values else 0)
+    return [(name.end(), name.end(), "()") for name in names if name[0] in walk.plain_functions]
 
 
 def _after_into(source: Source, found: re.Match[str]) -> bool:

@@ -115,6 +115,8 @@ def _plsql_routine(walk: Walk, found: re.Match[str]) -> int | None:
     if compiled(r"~(?:LANGUAGE\s+(?:JAVA|C)|EXTERNAL|MLE)\b").match(walk.source.bare, body.end()):
         _foreign(walk, header, "another language")
         return _statement_end(walk, at)
+    if found["kind"] == "FUNCTION" and not header.parameters:
+        walk.plain_functions.add(found["name"])
     _enter(walk, header, walk.source.bare[at : at + _NEARBY], single=True)
     walk.push(Kind.DECLARATIONS)
     return body.end()

@@ -18,6 +18,9 @@ _AFTER_ITEMS = words("FROM", "WHERE", "ORDER", "OPTION")
 
 def emit_statement(walk: Walk, statement: Source) -> None:
     """A query or a write, which may hand values to variables."""
+    if walk.family == "snowflake" and "->>" in statement.bare:
+        _emit_chain(walk, statement)
+        return
     if walk.family == "snowflake" and "RESULT_SCAN" in statement.bare:
         statement = _with_last_result(walk, statement)
     if walk.family == "mssql":
@@ -28,6 +31,24 @@ def emit_statement(walk: Walk, statement: Source) -> None:
         taken = _inline_assignments(walk, statement)
     if not taken:
         emit_query(walk, statement, Sql)
+
+
+def _emit_chain(walk: Walk, chain: Source) -> None:
+    """In `a ->> b`, the table $1 of a statement is the result of the one before it, $2 of the one before that."""
+    results: list[str] = []
+    start = 0
+    for bare in chain.bare.split("->>"):
+        statement, start = chain.part(start, start + len(bare)), start + len(bare) + len("->>")
+        edits = []
+        for table in compiled(r"\b(?:FROM|JOIN|USING)~(\$(\d{1,3}))\b").finditer(bare):
+            earlier = results[-int(table[2])] if 0 < int(table[2]) <= len(results) else ""
+            if earlier and walk.values.spend(len(earlier)):
+                edits.append((*table.span(1), f"({earlier})"))
+            else:
+                edits.append((*table.span(1), "IDENTIFIER(:unknown)"))
+        text = statement.edited(edits, walk.rules).text
+        walk.emit(*walk.embedded(text))
+        results.append(text if QUERY.match(bare) else "")
 
 
 def _with_last_result(walk: Walk, statement: Source) -> Source:

@@ -32,7 +32,8 @@ _NOT_A_COLUMN = (
     r"(?!(?:CONSTRAINT|PRIMARY|FOREIGN|UNIQUE|CHECK|INDEX|KEY|(?:SUB)?PARTITIONS?|PROJECTION|DEFAULT|PERIOD"
     r"|FULLTEXT|SPATIAL|ROW|SEARCH|CLUSTERING|SUPPLEMENTAL|ALL|EXCLUDE|FEATURE|DETACHED|PART|UNUSED|IF|TO)\b)"
 )
-_COLUMN_ACTION = compiled(r"(ADD|DROP|RENAME|CHANGE) (?:COLUMNS? )?(?:IF\s+(?:NOT\s+)?EXISTS )?")
+_COLUMN_ACTION = compiled(r"(ADD|DROP|RENAME|CHANGE|MODIFY|ALTER) (?:COLUMNS? )?(?:IF\s+(?:NOT\s+)?EXISTS )?")
+_POSITION = compiled(r"\s(?:FIRST|AFTER\s+<part>)\Z")
 _COLUMN = compiled(rf"{_NOT_A_COLUMN}(<part>)(?:\s+(?:TO\s+)?(<part>))?")
 
 
@@ -204,16 +205,23 @@ def _alter_columns(walk: Walk, statement: Source, found: re.Match[str]) -> None:
         listed = statement.bare[start : start + 1] == "("
         for span in statement.items(start + 1, statement.closing(start, end)) if listed else [(start, end)]:
             if column := _COLUMN.match(statement.bare, *span):
-                _alter_column(walk, table, verb, statement.group(column, 1), statement.group(column, 2))
+                place = _POSITION.search(statement.bare, column.end(1), span[1])
+                names = statement.group(column, 1), statement.group(column, 2)
+                _alter_column(walk, table, verb, names, statement.group(place) if place else "")
 
 
-def _alter_column(walk: Walk, table: str, verb: str, column: str, other: str) -> None:
-    if verb == "ADD":
-        emit_query(walk, f"ALTER TABLE {table} ADD {'' if walk.family == 'mssql' else 'COLUMN '}{column} INT")
-    elif verb == "DROP":
-        emit_query(walk, f"ALTER TABLE {table} DROP COLUMN {column}")
-    elif other and other != column and (verb == "RENAME" or walk.family in ("mysql", "athena")):
+def _alter_column(walk: Walk, table: str, verb: str, names: tuple[str, str], place: str) -> None:
+    """Adding a column that exists, with a place, moves it there."""
+    column, other = names
+    renames = verb == "RENAME" or (verb == "CHANGE" and walk.family in ("mysql", "athena"))
+    if renames and other and other != column:
         emit_query(walk, f"ALTER TABLE {table} RENAME COLUMN {column} TO {other}")
+        column = other
+    if verb == "DROP":
+        emit_query(walk, f"ALTER TABLE {table} DROP COLUMN {column}")
+    elif verb == "ADD" or place:
+        keyword = "" if walk.family == "mssql" else "COLUMN "
+        emit_query(walk, f"ALTER TABLE {table} ADD {keyword}{column} INT {place}")
 
 
 @RULES.on("CREATE", r"[\w\s]{0,40}?\bDATABASE (?:IF\s+NOT\s+EXISTS )?(<name>) CLONE\b")

@@ -32,10 +32,12 @@ _TYPE = compiled(
 _NAMES = compiled(r"(<part>(?:~,~<part>)*+)~(?:CONSTANT\s+)?(?P<type><name>)?(?:~%~(?P<anchor>\w++))?")
 _TSQL_TABLE = compiled(r"(@<part>)\s+(?:AS\s+)?TABLE~")
 _SET_ITEM = compiled(r"(?:\(([^()]*+)\)|(<name>))~([-+*/%&|^]?):?=")
+_ASYNC = compiled(r"ASYNC~(?=\()")
 _TUPLE = compiled(r"(?:STRUCT~)?\(")
 _DYNAMIC = compiled(r"~EXECUTE\s+(?:IMMEDIATE )?")
 TARGETS = compiled(r"~(?:STRICT\s+)?(:?<name>(?:~\(~\w++~\))?(?:~,~:?<name>(?:~\(~\w++~\))?)*+)")
 _PARAMETER = compiled(r"(?:(?:IN|OUT|INOUT|VARIADIC)\s+)*+(<part>)")
+_METHODS = ("COUNT", "DELETE", "EXTEND", "FIRST", "LAST", "TRIM")
 _INDEX = re.compile(r"\s*[(\[].*[)\]]", re.S)
 
 
@@ -71,7 +73,7 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
     shape = _shape(walk, source.group(found, "type"), is_row=found["anchor"] == "ROWTYPE")
     walk.declare_in_block(*names)
     for name in names:
-        if kind in walk.collections or is_foreign_type:
+        if kind in walk.collections or is_foreign_type or (shape is None and _has_elements(walk, name)):
             walk.collections.add(name.upper())
         if shape is None:
             walk.records.pop(name.upper(), None)
@@ -82,6 +84,12 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
         else:
             walk.emit(Declare((name,)) if shape is None else Hold(name, "", shape))
             walk.values.assign(name, ())
+
+
+def _has_elements(walk: Walk, name: str) -> bool:
+    """A collection whose type is defined outside the text is known by its methods."""
+    bare, prefix = walk.source.bare, f"{name.upper()}."
+    return walk.family == "oracle" and prefix in bare and any(prefix + method in bare for method in _METHODS)
 
 
 def _shape(walk: Walk, kind: str, *, is_row: bool) -> Shape | None:
@@ -143,6 +151,8 @@ def _holder(cursor: str) -> str:
 def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> None:
     source = walk.source
     start, end = source.trimmed(start, end)
+    if walk.family == "snowflake" and (later := _ASYNC.match(source.bare, start, end)):
+        start = later.end()
     bracketed = source.bare[start : start + 1] == "(" and source.closing(start, end) == end - 1
     if bracketed and walk.family == "snowflake" and WRITE.match(source.bare, start, end):
         _assign_outcome(walk, name, start + 1, end - 1)

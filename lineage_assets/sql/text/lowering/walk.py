@@ -70,6 +70,8 @@ class Frame:
     closing: list[Piece] = field(default_factory=list)
     declared: dict[str, Frame] = field(default_factory=dict)
     """The variables of a routine, each with the block that first declared it."""
+    hidden: dict[str, str] = field(default_factory=dict)
+    """Where the outer variables that this block hides are kept meanwhile."""
     trigger_table: str = ""
     entry: dict[str, Texts] = field(default_factory=dict)
     outcomes: list[dict[str, Texts]] = field(default_factory=list)
@@ -94,6 +96,9 @@ class Walk:
         self.prepared: dict[str, str] = {}
         self.executed: set[str] = set()
         """The words that follow EXECUTE anywhere in the text."""
+        self.labels: set[str] = set()
+        self.plain_functions: set[str] = set()
+        """Functions of this text that may be called without brackets."""
         self.types: dict[str, Shape] = {}
         """The types of records, and of collections of records."""
         self.records: dict[str, Shape] = {}
@@ -142,6 +147,7 @@ class Walk:
             ):
                 hidden = f"hidden__{len(self.frames)}_{len(self.top.closing)}"
                 self.emit(Assign((hidden,), f"SELECT {name}"))
+                self.top.hidden[name.lower()] = hidden
                 self.top.closing.append(Assign((name,), f"SELECT {hidden}"))
 
     def lose(self, reason: Reason, reference: str, hint: str) -> None:

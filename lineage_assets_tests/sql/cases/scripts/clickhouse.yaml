@@ -39,3 +39,8 @@
   sql: |
     ALTER TABLE log ATTACH PARTITION '2026-01-01' FROM s.log_next; CREATE OR REPLACE TABLE fresh ENGINE = MergeTree ORDER BY v AS SELECT a AS v FROM src
   columns: {log.v: log_next.v, fresh.v: src.a}
+
+- id: listed-columns
+  sql: |
+    INSERT INTO dst SELECT id, COLUMNS(a, b) FROM src
+  columns: {dst.id: src.id, dst.x: src.a, dst.y: src.b}

@@ -160,3 +160,8 @@
   sql: |
     CREATE DEFINER = CURRENT_USER() VIEW fresh AS SELECT a AS v FROM src
   columns: {fresh.v: src.a}
+
+- id: column-added-in-a-place
+  sql: |
+    CREATE TEMPORARY TABLE t (p INT); ALTER TABLE t ADD q INT NOT NULL FIRST; INSERT INTO t SELECT a, b FROM src; INSERT INTO log SELECT q FROM t;
+  columns: {log.v: src.a}

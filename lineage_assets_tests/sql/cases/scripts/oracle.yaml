@@ -322,3 +322,22 @@
       PROCEDURE show(v NUMBER) IS BEGIN UPDATE dst SET x = v; END;
     BEGIN SELECT a INTO n FROM src; refresh(n); show(n); END;
   columns: {log.v: src.a, dst.x: src.a}
+
+- id: model-clause
+  sql: |
+    INSERT INTO dst SELECT k, m, b FROM src MODEL RETURN UPDATED ROWS DIMENSION BY (id AS k) MEASURES (a AS m, b) RULES UPSERT ITERATE (2) (m[0] = b[1] * 2, b[0] = 0)
+  columns: {dst.id: src.id, dst.x: src.a src.b, dst.y: src.b}
+
+- id: function-called-without-brackets
+  sql: |
+    DECLARE FUNCTION peak RETURN NUMBER IS n NUMBER; BEGIN SELECT MAX(a) INTO n FROM src; RETURN n; END;
+    BEGIN INSERT INTO log VALUES (peak); END;
+  columns: {log.v: src.a}
+
+- id: prompts-and-remarks-are-free-text
+  sql: |
+    PROMPT it's MARKER
+    INSERT INTO log SELECT a FROM src;
+    REM don't stop
+    INSERT INTO dst (x) SELECT c FROM other;
+  columns: {log.v: src.a, dst.x: other.c}

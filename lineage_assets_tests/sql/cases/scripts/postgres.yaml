@@ -308,3 +308,24 @@
   sql: |
     ALTER TABLE log ATTACH PARTITION log_next FOR VALUES FROM (1) TO (5); ALTER TABLE log DETACH PARTITION log_next; ALTER TABLE log RENAME v TO w; ALTER INDEX i RENAME TO j
   columns: {}
+
+- id: label-reaches-a-hidden-variable
+  sql: |
+    DO $$ <<top>> DECLARE a int := (SELECT max(c) FROM other); BEGIN
+    DECLARE a int := 0; BEGIN INSERT INTO dst (x, y) SELECT top.a, s.b FROM src s; END; END $$
+  columns: {dst.x: other.c, dst.y: src.b}
+
+- id: values-joined-in-an-update
+  sql: |
+    UPDATE dst SET x = s.a * v.m FROM (VALUES (1, 2)) v (k, m) JOIN src s ON s.id = v.k
+  columns: {dst.x: src.a}
+
+- id: insert-into-elements
+  sql: |
+    INSERT INTO dst (x[1], x[2], y.part) SELECT a, b, id FROM src
+  columns: {dst.x: src.a src.b, dst.y: src.id}
+
+- id: copy-of-a-write
+  sql: |
+    COPY (INSERT INTO log SELECT a FROM src RETURNING *) TO STDOUT
+  columns: {log.v: src.a}

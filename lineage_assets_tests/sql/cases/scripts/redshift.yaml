@@ -65,3 +65,8 @@
   sql: |
     SET search_path TO '$user', s, public; SET query_group TO 'MARKER'; INSERT INTO log SELECT a FROM src; ANALYZE COMPRESSION log; VACUUM DELETE ONLY log; RESET query_group
   columns: {log.v: src.a}
+
+- id: value-takes-several-rounds-to-arrive
+  sql: |
+    DO $$ DECLARE p int; q int; r int; BEGIN LOOP INSERT INTO log VALUES (p); p := q; q := r; SELECT MAX(a) INTO r FROM src; END LOOP; END $$
+  columns: {log.v: src.a}

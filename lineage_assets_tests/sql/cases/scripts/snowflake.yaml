@@ -204,3 +204,13 @@
     LIST @stage/a/*.csv; PUT file:///tmp/a.csv @stage;
     INSERT INTO log SELECT a FROM src;
   columns: {log.v: src.a}
+
+- id: chained-statements
+  sql: |
+    SELECT a FROM src ->> SELECT c FROM other ->> INSERT INTO dst (x, y) SELECT s.a, o.c FROM $2 s JOIN $1 o
+  columns: {dst.x: src.a, dst.y: other.c}
+
+- id: async-result-set
+  sql: |
+    BEGIN LET r RESULTSET := ASYNC (INSERT INTO log SELECT a FROM src); AWAIT r; END
+  columns: {log.v: src.a}
