@@ -28,6 +28,7 @@ _SECRET_WORDS = ("IDENTIFIED", "PASSW", "SECRET", "SP_ADDLOGIN", "CONN ", "CONNE
 _URL_SECRET = re.compile(r"(?<=://)[^\s/@`'\"]{0,256}:[^\s@`'\"]{1,256}@|\?(?<=\w\?)\w{1,64}=[^\s`'\"]*")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?(?P<time>[ T]\d\d?:\d\d.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::[\d.]+)?")
+_DURATION = re.compile(r"\d+ ?(?:second|minute|hour|day|week|month|year)s?", re.I)
 _BINARY = re.compile(r"[xXbB](?=')")
 _GAP = re.compile(r"  (?<!   )(?:(?<!\n  ) *+| *+(?=[\r\n])| {79,}+)")
 
@@ -144,6 +145,8 @@ def _remote_rules(sql: str, local: Lexicon) -> Lexicon:
 def _stand_in(value: str, before: str) -> str:
     if before.endswith("INTERVAL"):
         return "1 day" if value[-1:].isalpha() else "1"
+    if _DURATION.fullmatch(value):
+        return "1 day"
     if date := _DATE.fullmatch(value):
         return "1970-01-01 00:00:00" if date["time"] else "1970-01-01"
     return "00:00:00" if _TIME.fullmatch(value) else "?"

@@ -54,10 +54,7 @@ def test_a_name_that_a_log_may_have_cut_is_left_out():
 
 
 def test_auto_gives_the_tables_of_what_sqlglot_cannot_read_and_says_so():
-    text = (
-        "INSERT INTO t SELECT a FROM s MODEL PARTITION BY (a) DIMENSION BY (b) MEASURES "
-        "(c) RULES (c[1] = c[2])"
-    )
+    text = "INSERT INTO t SELECT a FROM s WHERE a IS SOMEHOW (b"
 
     found = analyze(text, "oracle", schema="D").to_dict()
 
