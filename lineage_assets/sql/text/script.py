@@ -7,6 +7,7 @@ from lineage_assets.sql.text.lexicon import Lexicon, lexicon
 from lineage_assets.sql.text.limits import MAX_SCRIPT_CHARACTERS, MAX_STATEMENTS, TooLargeError
 from lineage_assets.sql.text.lowering import calls, control, dynamic, routines, tables, variables
 from lineage_assets.sql.text.lowering.batches import batches
+from lineage_assets.sql.text.lowering.inert import hides_a_write, is_inert
 from lineage_assets.sql.text.lowering.queries import emit_subqueries, resolved
 from lineage_assets.sql.text.lowering.statements import emit_statement
 from lineage_assets.sql.text.lowering.tsql_boundaries import statement_end
@@ -27,27 +28,15 @@ _READS_STRINGS = (
     "OPEN ",
     "OPEN\n",
     "SEARCH_PATH",
+    "SET_CONFIG",
+    "OPEN\t",
+    "OPEN\r",
     "@@DATASET",
 )
-_MAY_READ_STRINGS = compiled(r"(?:\A|;)~(?:DO|USE|SET\s+(?:SCHEMA|CATALOG)|SELECT\s+(?:\w+\.)?SET_CONFIG)\b")
+_MAY_READ_STRINGS = compiled(r"(?:\A|;|\n)[ \t\r]*+(?:DO|USE|SET\s+(?:SCHEMA|CATALOG))\b")
 _TABLE_OF_STRING = compiled(r"TABLE~\(~['$:]")
-_MOVES_NO_DATA = compiled(
-    r"(?:ABORT|ALTER|ANALY[SZ]E|ASSERT|ATTACH|AUDIT|AWAIT|BACKUP|BEGIN|BREAK|BULK|CACHE|CANCEL|CHECK|CHECKPOINT"
-    r"|CHECKSUM|CLEAR|CLOSE|CLUSTER|COMMENT|COMMIT|CONTINUE|CONVERT|DBCC|DEALLOCATE|DENY|DESC|DESCRIBE|DETACH"
-    r"|DISABLE|DISCARD|DO|DROP|ENABLE|END|EXEC(?:UTE)?\s+AS|EXISTS|EXIT|EXPLAIN|FETCH|FLASHBACK|FLUSH|FSCK|GENERATE"
-    r"|GET|GOTO|GRANT|HANDLER|HELP|IMPORT|INSTALL|ITERATE|KILL|LEAVE|LIST|LISTEN|LOAD|LOCK|LS|MOVE|MSCK|NOAUDIT"
-    r"|NOTHING|NOTIFY|NULL|OPTIMIZE|PRAGMA|PREPARE\s+TRANSACTION|PRINT|PURGE|PUT|QUIT|RAISE|RAISERROR|REASSIGN"
-    r"|RECONFIGURE|REFRESH|REINDEX|RELEASE|REMOVE|RENAME|REORG|REPAIR|RESET|RESIGNAL|RESTORE|REVERT|REVOKE|RM"
-    r"|ROLLBACK|SAVE|SAVEPOINT|SECURITY|SET|SHOW|SIGNAL|START|STOP|SYNC|SYSTEM|THROW|TRUNCATE|UNCACHE|UNDROP"
-    r"|UNLISTEN|UNLOCK|UNSET|UPDATE\s+STATISTICS|USE|VACUUM|WAITFOR|XA|INSERT\s+BULK)(?![\w$#@.])"
-    r"|COPY\s+(?:FILES\b|<name>~(?:\([^()]*+\)~)?FROM\b)|CREATE\s+(?:MATERIALIZED\s+VIEW|SNAPSHOT)\s+LOG\s+ON\b"
-    r"|CREATE\s++(?:(?:OR\s+\w++|UNIQUE|(?:NON)?CLUSTERED|COLUMNSTORE|BITMAP|FULLTEXT|SPATIAL|PUBLIC|TEMP|TEMPORARY"
-    r"|EXTERNAL|TRANSIENT|SECURE|(?:NON)?EDITIONABLE|PRIMARY|XML)\s++)*+"
-    r"(?!FLOW\b)(?!(?:[^(]|\(\)){0,200}?\b(?:TABLE|VIEW|DICTIONARY)\b(?<!\bON\sTABLE)(?<!\bFOR\sTABLE)(?<!\bAS\sTABLE))\w"
-)
 _INLINE_FUNCTION = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s+<part>~(?:\(|RETURN|IS)"
 _AFTER_INLINE_FUNCTIONS = r"\bEND\b(?!\s+(?:IF|LOOP|CASE))~(?:\w++~)?;~(?:SELECT\b|<part>\s+AS~\()"
-_FUNCTION = compiled(r"CREATE\s[\w\s]{0,60}?\bFUNCTION\b")
 _STARTS_SQL = compiled(r"(?:SELECT|INSERT|UPDATE|DELETE|MERGE|WITH|CREATE|FETCH|CLOSE|COMMIT|PRAGMA)\s")
 
 
@@ -77,7 +66,10 @@ def is_foreign(source: Source, rules: Lexicon) -> bool:
 
 
 def _may_read_strings(bare: str) -> bool:
-    return ("DO" in bare or "SE" in bare) and _MAY_READ_STRINGS.search(bare) is not None
+    return (
+        any(word in bare for word in ("DO", "USE", "SCHEMA", "CATALOG"))
+        and _MAY_READ_STRINGS.search(bare.lstrip()) is not None
+    )
 
 
 def _tracks_values(bare: str) -> bool:
@@ -178,10 +170,10 @@ def _read_statement(walk: Walk, start: int, end: int) -> None:
     for lower_table, found in tables.RULES.matches(statement.bare, 0, len(statement.bare), walk.family):
         lower_table(walk, statement, found)
         return
-    if _MOVES_NO_DATA.match(statement.bare) and not (
-        walk.family == "bigquery" and _FUNCTION.match(statement.bare)
-    ):
-        if statement.bare.startswith("ASSERT"):
-            emit_subqueries(walk, start, end)
-    else:
+    if not is_inert(statement.bare, walk.family):
         emit_statement(walk, statement)
+    elif statement.bare.startswith("ASSERT"):
+        emit_subqueries(walk, start, end)
+    elif hides_a_write(statement.bare):
+        hint = "A write stands inside a statement that moves no data. Check for a missing semicolon."
+        walk.lose(Reason.PARSE_ERROR, "statement", hint)
