@@ -33,7 +33,7 @@ _READS_STRINGS = (
     "OPEN\r",
     "@@DATASET",
 )
-_MAY_READ_STRINGS = compiled(r"(?:\A|;|\n)[ \t\r]*+(?:DO|USE|SET\s+(?:SCHEMA|CATALOG))\b")
+_MAY_READ_STRINGS = compiled(r"(?:\A|;|\n)[\x20\t\r]*+(?:DO|USE|SET\s+(?:SCHEMA|CATALOG))\b")
 _TABLE_OF_STRING = compiled(r"TABLE~\(~['$:]")
 _INLINE_FUNCTION = r"\bWITH\s+(?:FUNCTION|PROCEDURE)\s+<part>~(?:\(|RETURN|IS)"
 _AFTER_INLINE_FUNCTIONS = r"\bEND\b(?!\s+(?:IF|LOOP|CASE))~(?:\w++~)?;~(?:SELECT\b|<part>\s+AS~\()"

@@ -18,7 +18,7 @@ _MOVES_NO_DATA = compiled(
 )
 _FUNCTION = compiled(r"CREATE\s[\w\s]{0,60}?\bFUNCTION\b")
 _WRITE = compiled(
-    r"\n[ \t]*+(?:(?:INSERT|MERGE)\s+INTO|UPDATE\s+<name>\s+SET|CREATE\s+(?:OR\s+REPLACE\s+)?(?:TABLE|VIEW))\b"
+    r"\n[\x20\t]*+(?:(?:INSERT|MERGE)\s+INTO|UPDATE\s+<name>\s+SET|CREATE\s+(?:OR\s+REPLACE\s+)?(?:TABLE|VIEW))\b"
 )
 
 

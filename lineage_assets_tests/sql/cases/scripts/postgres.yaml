@@ -329,3 +329,17 @@
   sql: |
     COPY (INSERT INTO log SELECT a FROM src RETURNING *) TO STDOUT
   columns: {log.v: src.a}
+
+- id: missing-semicolon-is-not-silent
+  sql: |
+    ANALYZE src
+    INSERT INTO log SELECT a FROM src;
+    EXPLAIN
+    INSERT INTO dst SELECT * FROM src
+  columns: {}
+  problems: [parse_error]
+
+- id: search-path-set-by-a-function
+  sql: |
+    SET search_path = elsewhere; DO $$ BEGIN PERFORM set_config('search_path', 's', true); INSERT INTO log SELECT a FROM src; END $$
+  columns: {log.v: src.a}
