@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from lineage_assets.model.problems import Reason
 from lineage_assets.sql.text.lowering.queries import QUERY, emit_into, receiver
 from lineage_assets.sql.text.lowering.walk import RUN_TIME_TEXT, Walk
-from lineage_assets.sql.text.pieces import Branch, Piece, Runs, Sql, Use
+from lineage_assets.sql.text.pieces import Branch, Hold, Piece, Runs, Sql, Use
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import scan, words
 
@@ -140,10 +142,17 @@ def _prepare(walk: Walk, found: re.Match[str], end: int) -> None:
 
 
 @RULES.on("DBMS_UTILITY", r"\.EXEC_DDL_STATEMENT~\(", only="oracle")
-@RULES.on("DBMS_SQL", r"\.PARSE~\([^,]*+,", only="oracle")
+@RULES.on("DBMS_SQL", r"\.PARSE~\(~(?:(\w++)~|[^,]*+),", only="oracle")
 def _run_through_package(walk: Walk, found: re.Match[str], end: int) -> None:
+    result = partial(Hold, walk.source.group(found, 1)) if found.lastindex else None
     for span in walk.source.items(found.end(), end - 1)[:1]:
-        run(walk, text_of(walk, *span))
+        run(walk, text_of(walk, *span), result, always=False)
+
+
+@RULES.on("DBMS_SQL", r"\.(BIND_VARIABLE|BIND_ARRAY|COLUMN_VALUE|VARIABLE_VALUE)\w*+~\(", only="oracle")
+def _value_through_package(walk: Walk, found: re.Match[str], end: int) -> None:
+    hint = "Values passed this way are not followed. Use EXECUTE IMMEDIATE or FETCH, or add a manual edge."
+    walk.lose(Reason.UNSUPPORTED, f"DBMS_SQL.{found[1]}", hint)
 
 
 @RULES.on("", r"\?~\Z")

@@ -126,7 +126,8 @@ def _whole_collections(walk: Walk, source: Source) -> list[tuple[int, int, str]]
         if found[1] in walk.collections and not _after_into(source, found):
             if found[0].endswith("("):
                 at = source.closing(at - 1) + 1
-                edits.append((found.end(1), at, ""))
+                mark = "" if found[1] in walk.records else " :"  # or a column of its name would win
+                edits.append((found.start(), at, mark + source.group(found, 1)))
             else:
                 edits.append((*found.span(), "NULL"))
     return edits

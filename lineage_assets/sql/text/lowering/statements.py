@@ -13,6 +13,8 @@ _INTO_FILE = compiled(r"\s+(?:OUTFILE|DUMPFILE)~<string>.*?(?=\bFROM\b|\Z)")
 _SELECT_HEAD = compiled(
     r"~(?:DISTINCT\s+)?(?:TOP~(?:\([^()]*+\)|\d++)~(?:PERCENT\s+)?)?(?=@\w++~[-+*/%&|^]?=)"
 )
+_UPDATE_HEAD = compiled(r"UPDATE~(?:TOP~\([^()]*+\)~)?(<name>)~(?:WITH~\([^()]*+\)~)?SET\b")
+_ASSIGNED_COLUMN = compiled(r"~(<name>)~[-+*/%&|^]?=")
 _AFTER_ITEMS = words("FROM", "WHERE", "ORDER", "OPTION")
 
 
@@ -31,6 +33,8 @@ def emit_statement(walk: Walk, statement: Source) -> None:
         taken = _inline_assignments(walk, statement)
     if not taken:
         emit_query(walk, statement, Sql)
+    if walk.family == "mssql" and "@" in statement.bare:
+        _update_assignments(walk, statement)
 
 
 def _emit_chain(walk: Walk, chain: Source) -> None:
@@ -77,6 +81,26 @@ def _select_assignments(walk: Walk, statement: Source) -> bool:
     edits = [(*item.span(), f"{statement.group(item, 1)} {item[2]} " if item[2] else "") for item, _ in items]
     emit_into(walk, [statement.group(item, 1) for item, _ in items], statement.edited(edits, walk.rules).text)
     return True
+
+
+def _update_assignments(walk: Walk, statement: Source) -> None:
+    """UPDATE t SET @a = x, @b = y = y + 1. There @b takes the column y."""
+    head = _UPDATE_HEAD.match(statement.bare)
+    if head is None:
+        return
+    tail = statement.find(words("OUTPUT", "FROM", "WHERE", "OPTION"), head.end())
+    names, values = [], []
+    for first, last in statement.items(head.end(), tail.start() if tail else len(statement.bare)):
+        if item := _TSQL_ITEM.match(statement.bare, first, last):
+            column = _ASSIGNED_COLUMN.match(statement.bare, item.end(), last)
+            value = statement.group(column, 1) if column else statement.text[item.end() : last]
+            names.append(statement.group(item, 1))
+            values.append(f"{names[-1]} {item[2]} ({value})" if item[2] else value)
+    if names:
+        rest = statement.find(words("FROM", "WHERE"), head.end())
+        table = "" if rest and rest[0] == "FROM" else f"FROM {statement.group(head, 1)}"
+        clauses = statement.text[rest.start() :] if rest else ""
+        emit_into(walk, names, f"SELECT {', '.join(values)} {table} {clauses}")
 
 
 def _inline_assignments(walk: Walk, statement: Source) -> bool:

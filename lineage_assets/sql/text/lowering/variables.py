@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from lineage_assets.sql.text.lowering import dynamic
 from lineage_assets.sql.text.lowering.constants import UNKNOWN
@@ -17,7 +18,7 @@ from lineage_assets.sql.text.lowering.queries import (
 from lineage_assets.sql.text.lowering.walk import Cursor, Walk
 from lineage_assets.sql.text.pieces import Assign, Call, Declare, Hold, Return, Shape
 from lineage_assets.sql.text.rules import Rules, compiled
-from lineage_assets.sql.text.source import Source, words
+from lineage_assets.sql.text.source import START, Source, words
 
 RULES: Rules[Callable[[Walk, re.Match[str], int], None]] = Rules()
 
@@ -37,6 +38,7 @@ _TUPLE = compiled(r"(?:STRUCT~)?\(")
 _DYNAMIC = compiled(r"~EXECUTE\s+(?:IMMEDIATE )?")
 TARGETS = compiled(r"~(?:STRICT\s+)?(:?<name>(?:~\(~\w++~\))?(?:~,~:?<name>(?:~\(~\w++~\))?)*+)")
 _PARAMETER = compiled(r"(?:(?:IN|OUT|INOUT|VARIADIC)\s+)*+(<part>)")
+_CONVERTED_CURSOR = compiled(r"DBMS_SQL\.TO_(?:REFCURSOR|CURSOR_NUMBER)~\(~(\w++)~\)")
 _METHODS = ("COUNT", "DELETE", "EXTEND", "FIRST", "LAST", "TRIM")
 _INDEX = re.compile(r"\s*[(\[].*[)\]]", re.S)
 
@@ -70,7 +72,10 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
     names = [source.text[a:b] for a, b in source.items(*found.span(1))]
     default = source.find(rf"{_DEFAULT}|{words('ALIAS FOR')}", found.end(1), end)
     is_foreign_type = walk.family == "oracle" and "." in kind and not found["anchor"]
-    shape = _shape(walk, source.group(found, "type"), is_row=found["anchor"] == "ROWTYPE")
+    is_row = found["anchor"] == "ROWTYPE" or (
+        kind != "" and not found["anchor"] and _has_fields(walk, names[0])
+    )
+    shape = _shape(walk, source.group(found, "type"), is_row=is_row)
     walk.declare_in_block(*names)
     for name in names:
         if kind in walk.collections or is_foreign_type or (shape is None and _has_elements(walk, name)):
@@ -84,6 +89,12 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
         else:
             walk.emit(Declare((name,)) if shape is None else Hold(name, "", shape))
             walk.values.assign(name, ())
+
+
+def _has_fields(walk: Walk, name: str) -> bool:
+    """PL/pgSQL takes a table's name for the type of its rows, with no %ROWTYPE."""
+    bare, prefix = walk.source.bare, f"{name.upper()}."
+    return walk.family == "postgres" and prefix in bare and bool(re.search(START + re.escape(prefix), bare))
 
 
 def _has_elements(walk: Walk, name: str) -> bool:
@@ -131,7 +142,7 @@ def open_cursor(walk: Walk, name: str, arguments: tuple[int, int] | None = None)
     """A cursor reads its tables when it is opened. Gives the query for its rows."""
     cursor = walk.cursors.get(name.upper())
     if cursor is None:
-        return f"SELECT {name}.*" if name.upper() in walk.records else "SELECT NULL"
+        return f"SELECT {name.lstrip(':')}.*"  # a cursor variable, which holds its rows like a record
     values = walk.source.items(*arguments) if arguments else []
     walk.emit(Declare(cursor.parameters))
     for parameter, (start, end) in zip(cursor.parameters, values, strict=False):
@@ -159,6 +170,8 @@ def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> N
         return
     is_text = walk.tracks_values and not source.bare[start:end].isdigit()
     texts = walk.values.evaluate(source, start, end) if is_text else UNKNOWN
+    if converted := _CONVERTED_CURSOR.fullmatch(source.bare, start, end):
+        start, end = converted.span(1)
     value = resolved(walk, start, end).text
     if operator:
         texts = walk.values.appended(name, texts) if operator == "+" else UNKNOWN
@@ -167,7 +180,7 @@ def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> N
         emit_into(walk, [name], f"SELECT ({value})" if value.upper() == "TOP" else f"SELECT {value}")
     elif bracketed and QUERY.match(source.bare, start, end):
         emit_into(walk, [name], value[1:-1])
-    elif re.fullmatch(r"\w+(?:\(\s*\)|)", value) and value.upper() not in walk.records:
+    elif value.upper().rstrip("() ") in ("NULL", *walk.types):
         walk.emit(Hold(name, "", walk.records[name.upper()]))
     else:
         emit_query(walk, f"SELECT {value}", lambda text: Assign((name,), text))
@@ -235,21 +248,22 @@ def _set_tuple(walk: Walk, names: list[str], start: int, end: int) -> None:
 
 @RULES.on("OPEN", r"(?:GLOBAL\s+)?(:?<name>)\s+(?:(?:NO|SCROLL)\s+)*FOR ")
 def _open_for(walk: Walk, found: re.Match[str], end: int) -> None:
-    name = walk.source.group(found, 1)
-    walk.cursors[name.upper()] = Cursor("SELECT NULL", is_open=True)
+    """The rows go into the variable itself, so they follow it through assignments, calls and results."""
+    name = walk.source.group(found, 1).lstrip(":")
+    walk.cursors.pop(name.upper(), None)
     if QUERY.match(walk.source.bare, found.end(), end):
-        walk.cursors[name.upper()] = Cursor(_cursor_query(walk, found.end(), end))
-        open_cursor(walk, name)
+        emit_query(walk, _cursor_query(walk, found.end(), end), partial(Hold, name))
     else:
         run = _DYNAMIC.match(walk.source.bare, found.end(), end)
-        dynamic.execute(
-            walk, (run or found).end(), end, lambda query: Hold(_holder(name), query, is_table=True)
-        )
+        dynamic.execute(walk, (run or found).end(), end, partial(Hold, name))
 
 
 @RULES.on("OPEN", r"(?:GLOBAL\s+)?(<name>)~(\()?")
 def _open(walk: Walk, found: re.Match[str], end: int) -> None:
-    open_cursor(walk, walk.source.group(found, 1), (found.end(), end - 1) if found[2] else None)
+    name = walk.source.group(found, 1)
+    rows = open_cursor(walk, name, (found.end(), end - 1) if found[2] else None)
+    if name.startswith("@") and name.upper() in walk.cursors:  # it may be handed to the caller
+        emit_query(walk, rows, partial(Hold, name))
 
 
 @RULES.on(
@@ -261,6 +275,14 @@ def _fetch(walk: Walk, found: re.Match[str], end: int) -> None:
     rows = f"SELECT * FROM {_holder(name)}" if cursor and cursor.is_open else open_cursor(walk, name)
     if targets := TARGETS.match(walk.source.bare, found.end(), end):
         emit_into(walk, targets_of(walk.source, targets), rows)
+
+
+@RULES.on("DBMS_LOB", r"\.(?:APPEND|COPY|WRITE|WRITEAPPEND)~\(", only="oracle")
+def _write_into_lob(walk: Walk, found: re.Match[str], end: int) -> None:
+    spans = walk.source.items(found.end(), end - 1)
+    arguments = [walk.source.text[first:last].split("=>", 1)[-1].strip() for first, last in spans]
+    if arguments:
+        emit_into(walk, arguments[:1], f"SELECT {' || '.join(arguments)}")
 
 
 @RULES.on("RETURN", r"QUERY\s+EXECUTE ", only="postgres")
