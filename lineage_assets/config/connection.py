@@ -91,6 +91,9 @@ class Connection(Settings):
     include_views: bool = Field(True, description="False: views are no ends of edges.")
     default_database: str | None = Field(None, description="For log rows that name no database.")
     default_schema: str | None = Field(None, description="For log rows that name no schema.")
+    search_path: Texts = Field(
+        (), description="Schemas that a bare name searches after the statement's own, as a role's path does."
+    )
     database_aliases: dict[str, str] = Field(
         {}, description="`[server.]database` as this connection's SQL has it: `[connection/]database`."
     )

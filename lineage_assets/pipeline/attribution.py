@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from lineage_assets.model.catalog import Column, Remote
-from lineage_assets.model.names import Defaults, TableName, name_key
+from lineage_assets.model.names import TableName, name_key
 from lineage_assets.pipeline.aliases import Place, place, remote_server
 from lineage_assets.pipeline.jobs import Origin, RoutineVersion, Slice, Version
 from lineage_assets.sql.binding import KnownRoutine, KnownTable, RemoteServer, Step
@@ -38,7 +38,8 @@ class Miss(NamedTuple):
     name: TableName
     outside: list[str]
     """The connections that own it and are not in scope."""
-    other_case: TableName | None = None
+    near: TableName | None = None
+    """A table that differs in letter case, or else the only one of that name in another schema."""
 
 
 class Attribution:
@@ -83,8 +84,9 @@ class Attribution:
         owners, _ = self._owners(spot, self._matching(spot.name, versions, self._origin), self._origin)
         if not owners:
             return None
-        body = Step(Outline.decode(owners[0].body), Defaults(owners[0].database, owners[0].schema))
-        return KnownRoutine(owners[0].name, body)
+        found = owners[0]
+        defaults = self._estate.origins[found.connection].completed(found.database, found.schema)
+        return KnownRoutine(found.name, Step(Outline.decode(found.body), defaults))
 
     def server(self, name: str) -> RemoteServer | None:
         return remote_server(name, self._origin, self._estate.origins)
@@ -152,8 +154,7 @@ class Attribution:
         history = self._matching(name, versions, reader)
         owners, outside = self._owners(spot, history, reader)
         if not owners:
-            near = (v.name for v in versions if v.until is None and _lower(v.name) == _lower(name))
-            return Miss(name, outside, None if history or name.server else next(near, None))
+            return Miss(name, outside, None if history or name.server else self._near(name, versions))
         if tables := [owner for owner in owners if owner.kind != "redirect"]:
             shapes: dict[str, list[Version]] = {}
             for owner in tables:
@@ -165,6 +166,12 @@ class Attribution:
         to = msgspec.json.decode(owners[0].leads_to or "", type=Remote).name
         result = self._attribute(to, self._estate.origins[owners[0].connection], depth + 1)
         return result._replace(rule="alias") if isinstance(result, Found) else result
+
+    def _near(self, name: TableName, versions: list[Version]) -> TableName | None:
+        self.lookups.add(name_key(name.database, None, name.table))
+        beside = {v.name for v in versions if v.until is None and _lower(v.name)[0] == _lower(name)[0]}
+        near = sorted((other for other in beside if _lower(other) == _lower(name)), key=str)
+        return near[0] if near else beside.pop() if len(beside) == 1 else None
 
     def _owners(self, spot: Place, history: list[Held], reader: Origin) -> tuple[list[Held], list[str]]:
         """Origin first, else every owner in scope; and the owners outside it."""

@@ -9,7 +9,6 @@ import msgspec
 import polars as pl
 
 from lineage_assets.model.errors import LineageError
-from lineage_assets.model.names import Defaults
 from lineage_assets.model.problems import Problem
 from lineage_assets.pipeline.jobs import Job, RoutineVersion, Slice, Version, decode_detail
 from lineage_assets.pipeline.members import Estate
@@ -83,9 +82,7 @@ class Dispatcher:
         self, process: Process, outlines: dict[int, list[Any]], runs: tuple[int | None, int | None]
     ) -> Job:
         origin, detail = self._estate.origins[process.origin], decode_detail(process.detail)
-        defaults = Defaults(
-            process.database or origin.defaults.database, process.schema or origin.defaults.schema
-        )
+        defaults = origin.completed(process.database, process.schema)
         declared = [name for name in (detail.target, *detail.sources) if name]
         if process.destination:
             declared.append(get_dialect(origin.dialect).parse_name(process.destination, defaults))

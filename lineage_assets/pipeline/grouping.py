@@ -122,9 +122,8 @@ class _Grouping:
         return {name for name, key in keys.items() if key not in self._owned}
 
     def _load(self, found: Iterable[tuple[Process, bytes]]) -> None:
-        fallback = self._origin.defaults
         for process, body in found:
-            defaults = Defaults(process.database or fallback.database, process.schema or fallback.schema)
+            defaults = self._origin.completed(process.database, process.schema)
             self._processes[process.id] = process
             self._logged[process.id] = Logged(
                 process.statement or 0, Outline.decode(body), defaults, process.destination

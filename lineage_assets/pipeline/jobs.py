@@ -66,6 +66,12 @@ class Origin(NamedTuple):
     """Of whole schemas and databases."""
     signature: int
 
+    def completed(self, database: str | None, schema: str | None) -> Defaults:
+        """The defaults of a statement that gives these itself."""
+        schema, path = schema or self.defaults.schema, self.defaults.search_path
+        path = tuple(dict.fromkeys((schema, *path))) if schema and path else path
+        return Defaults(database or self.defaults.database, schema, path)
+
 
 class Version(NamedTuple):
     connection: str

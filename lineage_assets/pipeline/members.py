@@ -24,6 +24,7 @@ SURROUNDINGS = "surroundings/"
 _BINDING_OPTIONS = {
     "default_database",
     "default_schema",
+    "search_path",
     "query_parser_type",
     "process_cross_database_lineage",
     "cross_database_service_names",
@@ -99,9 +100,9 @@ def _far_reaching(config: Config, around: dict[str, Surroundings]) -> list[Any]:
 
 def _origin(name: str, config: Config, around: Surroundings, shared: int) -> Origin:
     options = config.connections[name]
-    defaults = Defaults(options.default_database, options.default_schema)
+    defaults = Defaults(options.default_database, options.default_schema, options.search_path)
     if get_dialect(options.sql_dialect).levels == 2:
-        defaults = Defaults(None, options.default_schema or options.default_database)
+        defaults = Defaults(None, options.default_schema or options.default_database, options.search_path)
     workflows = tuple(config.workflows_of(name))
     return Origin(
         name,

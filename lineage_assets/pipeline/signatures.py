@@ -32,6 +32,7 @@ _LATER = {
     "result_limit",
     "schedule",
     "schema_filter_pattern",
+    "search_path",
     "stored_procedure_filter_pattern",
     "table_filter_pattern",
     "threads",

@@ -70,7 +70,11 @@ def _steps(job: Job, detail: Detail, dialect: str) -> list[Step]:
     outlines = {statement: Outline.decode(body) for statement, body in job.outlines.items()}
     if job.statement not in outlines:
         return []
-    own = step(job.statement, job.defaults._replace(search_path=detail.search_path), job.destination)
+    own = step(
+        job.statement,
+        job.defaults._replace(search_path=detail.search_path or job.defaults.search_path),
+        job.destination,
+    )
     if detail.target:
         own = own._replace(destination=detail.target, by_position=job.kind == "view")
     return [
