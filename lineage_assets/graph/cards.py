@@ -84,7 +84,7 @@ def connectors(snapshot: Snapshot) -> dict[str, str]:
         JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target
         WHERE s.connection <> t.connection GROUP BY ALL"""
     flows = snapshot.rows(query)
-    waiting = dict(snapshot.rows("SELECT name, connector FROM connections ORDER BY name"))
+    waiting: dict[str, str] = dict(snapshot.rows("SELECT name, connector FROM connections ORDER BY name"))
     ordered = {}
     while waiting:
         inflow, outflow = Counter[str](), Counter[str]()
