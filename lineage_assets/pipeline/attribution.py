@@ -168,7 +168,7 @@ class Attribution:
         return result._replace(rule="alias") if isinstance(result, Found) else result
 
     def _near(self, name: TableName, versions: list[Version]) -> TableName | None:
-        self.lookups.add(name_key(name.database, None, name.table))
+        self.lookups.add(name_key(None, "*", name.table))
         beside = {v.name for v in versions if v.until is None and _lower(v.name)[0] == _lower(name)[0]}
         near = sorted((other for other in beside if _lower(other) == _lower(name)), key=str)
         return near[0] if near else beside.pop() if len(beside) == 1 else None

@@ -176,8 +176,11 @@ def _mend(miss: Miss, origin: Origin) -> str:
         return f"The statement names no database. Set default_database of {origin.name}."
     if name.schema is None:
         return f"The statement names no schema. Set default_schema of {origin.name}."
-    if miss.other_case:
+    if miss.near and str(miss.near).lower() == str(name).lower():
+        return f"No connection owns it; {miss.near} differs in letter case, which counts in this dialect."
+    if miss.near:
         return (
-            f"No connection owns it; {miss.other_case} differs in letter case, which counts in this dialect."
+            f"No connection owns it. If a bare name means {miss.near}, add {miss.near.schema} to search_path "
+            f"of {origin.name}; else add the connection that holds it."
         )
     return "No connection's latest crawl holds it. Add the connection that does, or crawl again if it is new."

@@ -17,11 +17,12 @@ RESULTS = ("table_flows", "column_flows", "replacements", "reads", "problems", "
 _KEY_STATES = """
     CREATE OR REPLACE TEMP TABLE new_states AS
     WITH tables AS (
-        SELECT key, schema_key, hash(node, digest, since, "until", filtered, m.owner_signature) AS digest
+        SELECT key, schema_key, bare_key, hash(node, digest, since, "until", filtered, m.owner_signature) AS digest
         FROM versions v JOIN members m ON m.name = v.connection)
     SELECT key, bit_xor(digest) AS digest FROM (
         SELECT key, digest FROM tables
         UNION ALL SELECT schema_key, digest FROM tables
+        UNION ALL SELECT bare_key, digest FROM tables
         UNION ALL SELECT key, hash(process, since, "until", m.owner_signature, o.body)
             FROM active_definitions d JOIN members m ON m.name = d.connection
             JOIN outlines o ON o.statement = d.statement AND o.parser = m.parser

@@ -29,6 +29,7 @@ class _Version(NamedTuple):
     node: int
     key: int
     schema_key: int
+    bare_key: int
     database: str | None
     schema: str | None
     name: str
@@ -73,7 +74,12 @@ def _version(connection: str, table: Table) -> _Version:
     columns = msgspec.json.encode(table.columns).decode()
     leads_to = msgspec.json.encode(table.mirrors).decode() if table.mirrors else None
     digest = stable_id(table.kind, columns, table.location, leads_to, str(table.ignore_case))
-    keys = node_id(connection, table.name), name_key(database, schema, name), name_key(database, schema, "*")
+    keys = (
+        node_id(connection, table.name),
+        name_key(database, schema, name),
+        name_key(database, schema, "*"),
+        name_key(None, "*", name),
+    )
     return _Version(
         *keys,
         database,

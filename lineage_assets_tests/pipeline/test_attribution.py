@@ -170,6 +170,17 @@ def test_short_names_take_the_rows_defaults_and_then_the_connections(estate):
     assert estate.edges() == {("a/p.one.s", "a/p.one.t"), ("a/p.two.s", "a/p.two.t")}
 
 
+def test_a_bare_name_of_another_schema_is_told_of_search_path_which_resolves_it(estate):
+    tables, routines = {"p.etl.t": "id"}, {"p.etl.r": "BEGIN INSERT INTO t SELECT id FROM s; END"}
+    estate.connection("a", tables, routines=routines, connector="postgres").run()
+    estate.catalog("a", tables | {"p.raw.s": "id"}, routines=routines)
+    estate.run()
+    assert "add raw to search_path of a" in estate.query("SELECT hint FROM problems")[0][0]
+    estate.options("a", search_path=["raw"])
+    estate.run()
+    assert (estate.edges(), estate.problems()) == ({("a/p.raw.s", "a/p.etl.t")}, set())
+
+
 @pytest.mark.parametrize(
     ("connector", "crawled", "written", "found"),
     [

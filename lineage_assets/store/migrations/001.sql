@@ -8,9 +8,10 @@ CREATE TABLE remembered (key VARCHAR, value JSON);
 CREATE TABLE crawls (connection VARCHAR, source VARCHAR, crawled_at TIMESTAMP, tables BIGINT, accepted BOOLEAN);
 
 -- One row for each version of a table. A null `since` is the first crawl; a null `until`, the latest.
--- `last_held` is the last crawl that saw a closed version. `key` hashes the name in lower case.
+-- `last_held` is the last crawl that saw a closed version. `key` hashes the name in lower case;
+-- `schema_key` its schema, for wildcards; `bare_key` its last part, for the hints of unknown names.
 CREATE TABLE table_versions (
-    connection VARCHAR, source VARCHAR, node BIGINT, key BIGINT, schema_key BIGINT,
+    connection VARCHAR, source VARCHAR, node BIGINT, key BIGINT, schema_key BIGINT, bare_key BIGINT,
     "database" VARCHAR, "schema" VARCHAR, name VARCHAR, kind VARCHAR,
     columns VARCHAR, location VARCHAR, leads_to VARCHAR, ignore_case BOOLEAN, digest BIGINT,
     since TIMESTAMP, last_held TIMESTAMP, "until" TIMESTAMP
