@@ -72,6 +72,7 @@ def read_delimited(
     header, line, start = _find_header(path, first, layout)
     yield Part(_frame(header, [], []))
     done, rest = bookmark or Bookmark().after(first[:start], line - 1), b""
+    is_lost = False
     for block in chain(skipping(done.size, chain([first], blocks)), [b""]):
         if len(rest) > MAX_ROW_BYTES:
             raise SourceError(
@@ -80,10 +81,10 @@ def read_delimited(
             )
         if not block and not rest:
             return
-        read = _at_once(rest, block, header, done.line) if len(block) > SMALL_BYTES else None
-        read = read or _RowByRow(rest + block, header, done.line, is_last=not block).read()
-        done, rest = done.after(read.text, read.lines), read.rest
-        part = read.part._replace(bookmark=done if block and not read.is_lost else None)
+        read = _at_once(rest, block, header, done.line) if len(block) > SMALL_BYTES and not is_lost else None
+        read = read or _RowByRow(rest + block, header, done.line, is_last=not block, is_lost=is_lost).read()
+        done, rest, is_lost = done.after(read.text, read.lines), read.rest, read.is_lost
+        part = read.part._replace(bookmark=done if block and not is_lost else None)
         yield _unescaped(part, layout) if header.separator == "\t" else part
 
 
@@ -152,7 +153,7 @@ def _at_once(held: bytes, block: bytes, header: _Header, line: int) -> _Read | N
     if rows.is_empty() or sum(sizes) - tally.quotes + quotes + separators != len(body):
         return None
     spare_quotes = quotes - tally.written_quotes
-    if spare_quotes < 0 or (spare_quotes and _stray_quote(header.separator).search(body)):
+    if spare_quotes < 0 or (spare_quotes and not _quotes_enclose_cells(body, header.separator)):
         return None
     starts = (tally.lines.cum_sum() - tally.lines + line).alias(LINE)
     return _Read(Part(rows.hstack([starts])), int(tally.lines.sum()), body, block[end:])
@@ -188,9 +189,9 @@ def _last_row_end(content: bytes, quotes_before: int) -> tuple[int, int]:
     return 0, 0
 
 
-def _stray_quote(separator: str) -> re.Pattern[bytes]:
-    """An odd run of quotes that touches neither end of a cell."""
-    return re.compile(f'"(?<=[^"\n{separator}]")(?:"")*+(?!["\r\n{separator}])'.encode())
+def _quotes_enclose_cells(body: bytes, separator: str) -> bool:
+    quoted = f'(?<![^\n{separator}])(?:"[^"]*+")++(?=[\r\n{separator}])'
+    return re.fullmatch(f'[^"]*+(?:{quoted}[^"]*+)*+'.encode(), body) is not None
 
 
 class _Unfinished(Exception):
@@ -200,14 +201,14 @@ class _Unfinished(Exception):
 class _RowByRow:
     """Reports each bad row, and looks for the next good one from the line after its start."""
 
-    def __init__(self, content: bytes, header: _Header, line: int, is_last: bool) -> None:
+    def __init__(self, content: bytes, header: _Header, line: int, is_last: bool, is_lost: bool) -> None:
         self._lines: list[str] = _LINES.findall(content.decode())
         self._header = header
         self._is_last = is_last
         self._first_line = self._line = line
         self._next = 0
         self._budget = _RETRY_BUDGET * len(self._lines)
-        self._is_lost = False
+        self._is_lost = is_lost
         self._rows: list[list[str]] = []
         self._starts: list[int] = []
         self._faults: list[Fault] = []
@@ -242,7 +243,7 @@ class _RowByRow:
             self._starts.append(self._line)
             self._is_lost = False
         elif self._is_lost:
-            return self._lose(self._faults[-1])
+            return self._skip()
         elif is_open_ended and len(cells) < width:
             self._faults.append(cut_row(self._line))
         else:
@@ -288,10 +289,14 @@ class _RowByRow:
         if not self._is_lost:
             self._faults.append(fault)
         self._is_lost = True
+        return self._skip()
+
+    def _skip(self) -> int:
+        """One more line of a bad row, or all that are left once the budget is spent."""
         left = len(self._lines) - self._next
         if self._budget >= 0:
             return 1
-        if not self._faults[-1].is_cut:
+        if not any(fault.is_cut for fault in self._faults[-1:]):
             self._faults.append(Fault(self._line, f"Quotes are broken throughout the next {left} lines"))
         return left
 

@@ -161,6 +161,7 @@ BAD_ROWS = {
     "too few cells": "x,SELECT secret\n",
     "stray quote": 'x,"SELECT "secret" FROM t",p,2026-01-02 10:00:00,u\n',
     "stray run of quotes": 'x,"SELECT """secret""" FROM t",p,2026-01-02 10:00:00,u\n',
+    "stray quotes beside commas": 'x,"SELECT a,"secret",b",p,2026-01-02 10:00:00,u\n',
     "quote never closed": 'x,"SELECT secret,\nb FROM t,p,2026-01-02 10:00:00,u\n',
     "no text": "secret, ,p,2026-01-02 10:00:00,u\n",
     "no such day": "x,SELECT secret,p,2026-02-30 10:00:00,u\n",
