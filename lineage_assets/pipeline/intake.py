@@ -133,6 +133,7 @@ def _identities(rows: pl.DataFrame) -> pl.Series:
         return ids
     content = rows.select(_CONTENT).to_arrow()
     with duckdb.connect(config=OFFLINE) as connection:  # Polars' own hash differs between its versions
+        connection.execute("SET enable_progress_bar = false")
         parts = "query_text, epoch_us(start_time), user_name, session_id"
         digests = connection.from_arrow(content).select(f"md5(concat_ws(chr(0), {parts})) AS id").pl()["id"]
     repeat = (

@@ -17,6 +17,7 @@ import psutil
 # A fork server imports the parser once, and a worker that was killed is replaced in milliseconds.
 _METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 _BASE: Any = multiprocessing.get_context(_METHOD)
+_PRELOADED = ["lineage_assets.pipeline.tasks", "lineage_assets.sql.reading.script", "pebble", __name__]
 MAX_WORKER_BYTES = 2 << 30
 _STARTING = threading.Lock()
 
@@ -47,7 +48,7 @@ def worker_context() -> Any:
     context = type(_BASE)()
     context.Process = _Worker
     if _METHOD == "forkserver":
-        context.set_forkserver_preload(["lineage_assets.pipeline.tasks", "pebble", __name__])
+        context.set_forkserver_preload(_PRELOADED)
     return context
 
 
