@@ -18,7 +18,8 @@ from lineage_assets.sql.reading.reader import Reader
 _TABLE_KINDS = frozenset({"TABLE", "VIEW", "DICTIONARY"})
 _MOVES_DATA = re.compile(
     r"(?:INSERT|UPDATE|MERGE|REPLACE|UPSERT|WITH|SELECT)\b"
-    r"|(?:CREATE|ALTER)\b[^'(]{0,80}?\b(?:TABLE|VIEW)\b.*\b(?:SELECT|CLONE|COPY(?! GRANTS))\b",
+    r"|(?:CREATE|ALTER)\b(?:(?!\b(?:ON|POLICY|RULE|TRIGGER)\b).){0,200}?\b(?:TABLE|VIEW)\b"
+    r".*\b(?:SELECT|CLONE|COPY(?! GRANTS))\b",
     re.I | re.S,
 )
 _GENERATED = (
@@ -136,7 +137,7 @@ def _declare(reader: Reader, node: nodes.Create, schema: exp.Expr, properties: d
     for part in (*parts, properties.get(exp.LikeProperty)):
         if isinstance(part, exp.LikeProperty):
             node.columns.append(reader.table(reader.table_name(part.this)))
-        elif isinstance(part, exp.ColumnDef | exp.Identifier | exp.Column):
+        elif isinstance(part, exp.ColumnDef | exp.Identifier | exp.Column) and not _is_index(part):
             name = reader.word(part)
             node.columns.append(name)
             for constraint in (one.args.get("kind") for one in part.args.get("constraints") or ()):
@@ -144,6 +145,13 @@ def _declare(reader: Reader, node: nodes.Create, schema: exp.Expr, properties: d
                     node.generated.append(name)
                 if isinstance(constraint, exp.ComputedColumnConstraint):
                     node.computed.append(nodes.Item(name, reader.value(constraint.this)))
+
+
+def _is_index(part: exp.Expr) -> bool:
+    """sqlglot takes `INDEX name (...)` for a column whose type has that name."""
+    kind = part.args.get("kind")
+    is_unknown = isinstance(kind, exp.DataType) and kind.this is exp.DataType.Type.USERDEFINED
+    return is_unknown and part.name.upper() == "INDEX" and not part.this.args.get("quoted")
 
 
 def _fill(reader: Reader, node: nodes.Create, tree: exp.Create, properties: dict[type, exp.Expr]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 Handler = Callable[["Reader", Any], nodes.Expr | None]
 """Gives None to have the tree read as any other function of its arguments."""
 
+_MONEY = re.compile(r"\$\d")
 _LEAVES = frozenset({exp.Literal, exp.Null, exp.Boolean, exp.Var, exp.DataType, exp.JSONPath, exp.RawString})
 
 
@@ -76,6 +78,8 @@ def _column(reader: Reader, tree: exp.Column) -> nodes.Expr:
         if table := args.get("table"):
             return nodes.Ref(reader.path(tree) if args.get("db") else (reader.word(table), reader.word(this)))
         name = reader.word(this)
+        if _MONEY.match(name) and not this.args.get("quoted"):
+            return CONSTANT
         is_keyword = name.lower() in reader.block.keywords and not this.args.get("quoted")
         return nodes.Keyword(name) if is_keyword else nodes.Ref((name,))
     qualifier = reader.path(tree)[:-1]
@@ -85,7 +89,11 @@ def _column(reader: Reader, tree: exp.Column) -> nodes.Expr:
         index = int(this.name) - 1
         if isinstance(this, exp.Parameter):
             return nodes.Position(index, qualifier)
-        return nodes.Member(nodes.Ref(qualifier), index) if qualifier else CONSTANT
+        return (
+            nodes.Member(nodes.Ref(qualifier), index)
+            if qualifier and not _MONEY.match(qualifier[0])
+            else CONSTANT
+        )
     if isinstance(this, exp.DynamicIdentifier) and this.this.is_string:
         return nodes.Ref((*qualifier, *reader.path(this.this)))
     return nodes.Ref(reader.path(tree)) if qualifier else read(reader, this)
@@ -145,6 +153,8 @@ def _json_path(reader: Reader, tree: exp.Expr) -> nodes.Expr | None:
 
 
 def _parameter(reader: Reader, tree: exp.Parameter | exp.Placeholder) -> nodes.Expr:
+    if tree.name == "?":
+        return CONSTANT
     if not tree.name.isdigit():
         if reader.dialect.at_is_operator and isinstance(tree, exp.Parameter):
             return nodes.Ref((reader.word(tree.this),))

@@ -223,5 +223,4 @@
   columns: {o.z: s.a, o.y: s.b, o.e: s.c}
 - id: model
   sql: CREATE TABLE o AS SELECT a, b FROM s MODEL DIMENSION BY (a) MEASURES (b) RULES (b[1] = b[2])
-  tables: {o: s}
-  problems: [unsupported]
+  columns: {o.a: s.a, o.b: s.b}
