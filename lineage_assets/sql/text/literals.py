@@ -83,7 +83,7 @@ _EQUALS = re.compile(r"\s*=")
 _COMPARED_DIGIT = re.compile(r"\s*(?:<>|[!<>]?=|[<>])\s*\d(?![\w.])")
 _DIGIT_COMPARED = re.compile(rf"{START}\d\s*(?:<>|[!<>]?=|[<>])\Z")
 _ROW_LIMIT = re.compile(rf"(?:{words('LIMIT', 'TOP', 'FIRST', 'NEXT')}\s*\(?|ROWNUM\s*[<=]+)\Z")
-_ARITHMETIC = re.compile(r"\s*[-+*/%|=<>]")
+_ARITHMETIC = re.compile(r"\s*(?!->>?|\|>)[-+*/%|=<>]")
 _STRUCTURE_CALLS = [(re.compile(names), places) for names, places in _STRUCTURE_ARGUMENTS]
 _NUMBER_CALLS = [(re.compile(names), places) for names, places in _STRUCTURE_NUMBERS]
 

@@ -228,6 +228,7 @@ _SIMPLER = Rewrites(
         r"\bSETTINGS\s+\w++~=~(?:<string>|[\w.]++)(?:~,~\w++~=~(?:<string>|[\w.]++))*+",
     ),
     Rewrite("clickhouse", "TOTALS", r"\bWITH\s+TOTALS\b"),
+    Rewrite("redshift", "::", r"::~(?:ACLITEM|OIDVECTOR|INT2VECTOR)\b", "::TEXT"),
     Rewrite("mysql", "OJ", r"\{~OJ\b([^{}]*+)\}", r" \1 "),
     Rewrite("oracle", "VERSIONS", r"\bVERSIONS\s+BETWEEN\s+TIMESTAMP\s[^;]{1,200}?\bAND\s+[\w:]++"),
     Rewrite("oracle", "PARTITION", r"\bPARTITION\s+BY~\([^()]*+\)(?=~(?:LEFT|RIGHT|FULL|ON)\b)"),

@@ -44,6 +44,8 @@ from lineage_assets_tests.sql.text import variations as vary
             "SELECT t.1, dictGetOrDefault('d', 'a', k, '?')",
         ),
         ("duckdb", "SELECT $$x$$ FROM 'a.csv'", "SELECT '?' FROM 'a.csv'"),
+        ("bigquery", "FROM t |> ORDER BY 2 |> LIMIT 5", "FROM t |> ORDER BY 2 |> LIMIT 9"),
+        ("postgres", "SELECT j->0->>1, 2 + 3", "SELECT j->0->>1, 9 + 9"),
         ("generic", "SELECT 'x'", "SELECT '?'"),
     ],
 )
