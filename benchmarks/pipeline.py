@@ -120,7 +120,8 @@ def plain_estate(folder: Path, tables: dict[str, list[str]], log: Iterable[tuple
 def distinct(folder: Path, _: Path | None) -> None:
     def statements(count: int) -> Iterator[tuple[str, str]]:
         for n in range(count):
-            select = f"SELECT a{n}.c0, a{n}.c1 + b.c2, COALESCE(b.c3, 0) FROM t{n % 997} a{n} JOIN t{n % 991} b USING (c0)"
+            joined = f"t{n % 997} a{n} JOIN t{n % 991} b USING (c0)"
+            select = f"SELECT a{n}.c0, a{n}.c1 + b.c2, COALESCE(b.c3, 0) FROM {joined}"
             yield f"INSERT INTO t{n % 1000} (c0, c1, c2) {select} WHERE b.c4 > {n}", ""
 
     for count in (25_000, 100_000):
