@@ -25,6 +25,8 @@ class Dialect:
     default_schema: str | None = None
     system_packages: tuple[str, ...] = ()
     """How the names start of the packages whose members need no brackets, and read no table."""
+    default_path: tuple[str, ...] = ()
+    """Searched after the session's schema, until a search path is set."""
     fallback_schemas: tuple[str, ...] = ()
     """Searched for a bare name that the session's schema lacks."""
     own_schema_alias: str | None = None

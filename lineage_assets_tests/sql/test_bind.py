@@ -73,6 +73,16 @@ def test_a_routine_is_found_further_along_the_search_path(dialect, schema, body,
     assert ([direct(write) for write in result.writes], result.problems) == ([{("k", "s", "a")}], [])
 
 
+def test_public_synonyms_are_searched_after_a_search_path():
+    catalog, public = Catalog(), TableName(None, "PUBLIC", "S")
+    catalog.tables = {public: [Column("A")]}
+    statement = outline("INSERT INTO t (k) SELECT a FROM s", "oracle")
+
+    (write,) = flow(Step(statement, Defaults(None, "D", ("D", "E"))), catalog=catalog).writes
+
+    assert write.sources == {public}
+
+
 def test_earlier_steps_fill_work_tables_and_are_not_reported():
     result = flow(
         "CREATE TABLE x_work AS SELECT a + b AS z FROM s",

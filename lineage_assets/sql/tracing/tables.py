@@ -68,8 +68,8 @@ class Tables:
 
     def further_on_the_path(self, name: Name) -> list[TableName]:
         """Where a name with no schema is looked for when the first schema lacks it."""
-        path = self.place.defaults.search_path
-        schemas = path[1:] if path else self.place.dialect.fallback_schemas
+        dialect, path = self.place.dialect, self.place.defaults.search_path
+        schemas = (*(path[1:] if path else dialect.default_path), *dialect.fallback_schemas)
         return [self.full((schema, *name)) for schema in schemas] if len(name) == 1 else []
 
     def at(self, name: TableName) -> Located:
