@@ -99,6 +99,9 @@
     END;
   columns: {}
   problems: [unsupported]
+- id: variable-named-temp
+  sql: DECLARE temp NUMBER; BEGIN SELECT b INTO temp FROM s; INSERT INTO t (k) VALUES (temp); END;
+  columns: {t.k: s.b}
 - id: text-gathered-in-a-lob
   sql: |
     DECLARE body CLOB;

@@ -8,7 +8,7 @@ from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import Source, words
 
 _TSQL_ITEM = compiled(r"(@\w++)~([-+*/%&|^]?)=")
-_INTO_TABLE = compiled(r"\s+(?:TEMP|TEMPORARY|UNLOGGED|TABLE)\s")
+_INTO_TABLE = compiled(r"\s+(?:TEMP|TEMPORARY|UNLOGGED|TABLE)\s++(?!FROM\b|,)")
 _INTO_FILE = compiled(r"\s+(?:OUTFILE|DUMPFILE)~<string>.*?(?=\bFROM\b|\Z)")
 _SELECT_HEAD = compiled(
     r"~(?:DISTINCT\s+)?(?:TOP~(?:\([^()]*+\)|\d++)~(?:PERCENT\s+)?)?(?=@\w++~[-+*/%&|^]?=)"
