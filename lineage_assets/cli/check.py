@@ -11,9 +11,9 @@ from lineage_assets.cli.terminal import printable
 from lineage_assets.config.loading import load_config
 from lineage_assets.config.settings import suggestion
 from lineage_assets.connectors.checks import check_connection
-from lineage_assets.connectors.live.findings import counted
 from lineage_assets.connectors.protocol import Finding
 from lineage_assets.model.errors import UsageError
+from lineage_assets.model.plurals import count
 
 _AT_ONCE = 4
 
@@ -56,7 +56,7 @@ def check_command(config: Path | None, store: Path | None, names: tuple[str, ...
         click.echo(json.dumps({"connections": report}, indent=2))
     else:
         outcome = f"faults in {', '.join(faulty)}" if faulty else "no faults"
-        click.echo(f"{counted(len(results), 'connection')} checked: {outcome}.")
+        click.echo(f"{count(len(results), 'connection')} checked: {outcome}.")
     if faulty:
         raise click.exceptions.Exit(1)
 

@@ -1,6 +1,5 @@
 """`lineage-assets ingest` and `lineage-assets convert`."""
 
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import click
 import yaml
 
+from lineage_assets.cli.new_file import create
 from lineage_assets.cli.options import FILE, json_option
 from lineage_assets.cli.run import run_and_report
 from lineage_assets.cli.terminal import printable
@@ -68,24 +68,16 @@ def convert_command(files: tuple[Path, ...], output: Path) -> None:
     text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
     if str(output) == "-":
         click.echo(text, nl=False)
-    else:
-        _create(output, text)
+    elif create(output, text):
         click.echo(f"wrote {printable(output)}. Try it with: lineage-assets check -c {printable(output)}")
+    else:
+        raise UsageError(f"{output} is already there. Name another file with -o, or move it away.")
     _show(converted.notes)
 
 
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
-
-
-def _create(path: Path, text: str) -> None:
-    try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    except FileExistsError:
-        raise UsageError(f"{path} is already there. Name another file with -o, or move it away.") from None
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
 
 
 def _show(notes: Iterable[str]) -> None:

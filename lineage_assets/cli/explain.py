@@ -4,9 +4,9 @@ import click
 
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import reading, with_forms
-from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.results import ColumnUse, Evidence, Process, Witness
+from lineage_assets.model.plurals import count
 
 _WITNESSES, _USES, _SQL_LINES = 3, 8, 12
 

@@ -10,10 +10,10 @@ from lineage_assets.cli.asking import reading
 from lineage_assets.cli.options import FILE
 from lineage_assets.exports import datahub, diagrams, document, openlineage, sending, tabular
 from lineage_assets.exports.selection import Around, Selection, select
-from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.files import replacing
 from lineage_assets.graph.results import Direction
+from lineage_assets.model.plurals import count
 
 _TEXTS: dict[str, Callable[[Selection], Iterator[str]]] = {
     "json": document.text,

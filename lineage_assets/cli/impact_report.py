@@ -1,9 +1,10 @@
 """Prints an impact, or a script's review, as text."""
 
 from lineage_assets.cli import render
-from lineage_assets.exports.wording import ACTIONS, PARTIAL, count, summary, verdict
+from lineage_assets.exports.wording import ACTIONS, PARTIAL, summary, verdict
 from lineage_assets.graph.names import with_column
 from lineage_assets.graph.results import Impact, Process, Review
+from lineage_assets.model.plurals import count
 
 
 def show_impact(impact: Impact, limit: int | None) -> None:

@@ -1,7 +1,6 @@
 """`lineage-assets init` and `lineage-assets schema`."""
 
 import json
-import os
 import shlex
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from lineage_assets.cli.new_file import create
 from lineage_assets.cli.terminal import printable
 from lineage_assets.config.locate import DEFAULT_NAME
 from lineage_assets.model.errors import UsageError
@@ -40,7 +40,7 @@ def init_command(folder: Path) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     for name, text in starters.items():
-        click.echo(f"{'wrote' if _create(folder / name, text) else 'kept '} {printable(folder / name)}")
+        click.echo(f"{'wrote' if create(folder / name, text) else 'kept '} {printable(folder / name)}")
     enter = "" if folder.resolve() == Path.cwd() else f"  cd {printable(shlex.quote(str(folder)))}\n"
     click.echo(
         f"\nDescribe your connections in {DEFAULT_NAME}, then:\n{enter}"
@@ -69,13 +69,3 @@ def _schema() -> str:
 
 def _starter(name: str) -> str:
     return (files("lineage_assets.cli") / "starter" / name).read_text(encoding="utf-8")
-
-
-def _create(path: Path, text: str) -> bool:
-    try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    except FileExistsError:
-        return False
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-    return True

@@ -19,9 +19,9 @@ from lineage_assets.connectors.dbt import read_dbt
 from lineage_assets.connectors.files.catalog import read_catalog
 from lineage_assets.connectors.registry import open_warehouse
 from lineage_assets.exports.spreadsheet import csv_text
-from lineage_assets.exports.wording import count
 from lineage_assets.model.catalog import Table
 from lineage_assets.model.errors import UsageError
+from lineage_assets.model.plurals import count
 from lineage_assets.pipeline.links import Matches, match
 
 _CSV_HEADER = ("link", "result", "source", "source_column", "target", "target_column", "note")

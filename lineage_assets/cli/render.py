@@ -8,9 +8,9 @@ import click
 import msgspec
 
 from lineage_assets.cli.terminal import printable
-from lineage_assets.exports.wording import count
 from lineage_assets.graph.names import UNRESOLVED, with_column
 from lineage_assets.graph.results import Edge, Problem
+from lineage_assets.model.plurals import count
 
 
 class Styled(str):

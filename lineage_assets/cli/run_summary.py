@@ -12,6 +12,7 @@ import click
 
 from lineage_assets.cli.terminal import printable
 from lineage_assets.config.settings import Config
+from lineage_assets.model.plurals import count
 from lineage_assets.orchestration.launch import RunResult
 from lineage_assets.orchestration.refresh import Outcome
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
@@ -86,10 +87,10 @@ def _warnings(config: Config, result: RunResult) -> Iterator[str]:
 def _unmined_rows(outcome: Outcome) -> Iterator[str]:
     if isinstance(report := outcome.report, MineReport):
         if report.bad_rows:
-            rows = _count(report.bad_rows, "log row")
+            rows = count(report.bad_rows, "log row")
             yield f"{rows} could not be read. `lineage-assets problems` says where."
         if report.rows_out_of_range:
-            rows = _count(report.rows_out_of_range, "log row")
+            rows = count(report.rows_out_of_range, "log row")
             yield f"{rows} fell outside the partitions. Move `start_date` or `end_date` to mine all."
 
 
@@ -124,11 +125,11 @@ def _graph_lines(config: Config, summary: Summary, seconds: float) -> Iterator[s
         (summary.table_edges, "table edge"),
         (summary.column_edges, "column edge"),
     ]
-    yield "  " + ", ".join(_count(*count) for count in counts)
+    yield "  " + ", ".join(count(number, noun) for number, noun in counts)
 
 
 def _edge_lines(summary: Summary) -> Iterator[str]:
-    yield _heading(_count(summary.cross_connection_edges, "cross-connection edge"))
+    yield _heading(count(summary.cross_connection_edges, "cross-connection edge"))
     first_targets = dict(reversed(summary.sample_edges))
     varied = sorted(summary.sample_edges, key=lambda edge: first_targets[edge[0]] != edge[1])
     shown = sorted((printable(source), printable(target)) for source, target in varied[:EDGES_SHOWN])
@@ -144,9 +145,9 @@ def _edge_lines(summary: Summary) -> Iterator[str]:
 
 def _problem_lines(summary: Summary) -> Iterator[str]:
     by_reason = summary.problems_by_reason
-    yield _heading(_count(sum(by_reason.values()), "problem"))
+    yield _heading(count(sum(by_reason.values()), "problem"))
     if by_reason:
-        yield "  " + ", ".join(f"{count:,} {reason}" for reason, count in by_reason.items())
+        yield "  " + ", ".join(f"{number:,} {reason}" for reason, number in by_reason.items())
 
 
 def _next_lines(summary: Summary, flags: str) -> Iterator[str]:
@@ -167,7 +168,3 @@ def _heading(text: str) -> str:
 def _table(name: str) -> str:
     connection, _, rest = name.partition("/")
     return f"{click.style(connection, fg='cyan')}/{rest}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

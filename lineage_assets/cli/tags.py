@@ -8,10 +8,10 @@ from lineage_assets.cli import render
 from lineage_assets.cli.asking import limit_option, reading, with_forms
 from lineage_assets.cli.terminal import printable
 from lineage_assets.exports.spreadsheet import csv_of
-from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.results import Tagged
 from lineage_assets.graph.tags import misses
+from lineage_assets.model.plurals import count
 
 
 @click.command("tags")

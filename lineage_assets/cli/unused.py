@@ -5,10 +5,10 @@ import click
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import connection_option, limit_option, reading, with_forms
 from lineage_assets.exports.spreadsheet import csv_of
-from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.names import with_column
 from lineage_assets.graph.results import Idle, Unused
+from lineage_assets.model.plurals import count
 
 
 @click.command("unused")

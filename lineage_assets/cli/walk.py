@@ -8,10 +8,10 @@ import click
 from lineage_assets.cli import render
 from lineage_assets.cli.asking import limit_option, reading, with_forms
 from lineage_assets.exports.spreadsheet import csv_of
-from lineage_assets.exports.wording import count
 from lineage_assets.graph import Lineage
 from lineage_assets.graph.marks import KINDS
 from lineage_assets.graph.results import Direction, Edge, End, Walk
+from lineage_assets.model.plurals import count
 
 _HELP = """{summary}
 

@@ -7,9 +7,10 @@ from lineage_assets.config.connection import Connection
 from lineage_assets.connectors.dbt import read_dbt
 from lineage_assets.connectors.files.catalog import read_catalog
 from lineage_assets.connectors.files.logs import log_files, read_log
-from lineage_assets.connectors.live.findings import attempt, catalog_findings, counted, problem_findings
+from lineage_assets.connectors.live.findings import attempt, catalog_findings, problem_findings
 from lineage_assets.connectors.protocol import Finding
 from lineage_assets.connectors.registry import open_warehouse
+from lineage_assets.model.plurals import count
 
 _LOGS_OPENED = 20
 
@@ -45,14 +46,14 @@ def _logs(settings: Connection) -> Iterator[Finding]:
     opened = files[-_LOGS_OPENED:]
     firsts = (next(read_log(path, settings), None) for path in opened)
     samples = [(batch.rows.height, batch.problems) for batch in firsts if batch is not None]
-    rows = counted(sum(height for height, _ in samples), "statement")
+    rows = count(sum(height for height, _ in samples), "statement")
     sample = "" if opened == files else f" of the last {len(opened)}"
-    yield Finding(True, "history", f"{counted(len(files), 'file')}, {rows} in a sample{sample}")
+    yield Finding(True, "history", f"{count(len(files), 'file')}, {rows} in a sample{sample}")
     yield from problem_findings("history", (problem for _, problems in samples for problem in problems))
 
 
 def _dbt(settings: Connection) -> Iterator[Finding]:
     crawl = read_dbt(settings)
     counts = {"model": crawl.models, "table": crawl.tables, "exposure": crawl.exposures}
-    yield Finding(True, "dbt", ", ".join(counted(len(found), noun) for noun, found in counts.items()))
+    yield Finding(True, "dbt", ", ".join(count(len(found), noun) for noun, found in counts.items()))
     yield from problem_findings("dbt", crawl.problems)

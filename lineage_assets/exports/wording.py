@@ -1,14 +1,10 @@
 """The sentences that the text and the Markdown reports share."""
 
 from lineage_assets.graph.results import Impact, Review
+from lineage_assets.model.plurals import count
 
 ACTIONS = {"drop": "Drops or renames", "redefine": "Redefines", "write": "Writes to"}
 PARTIAL = "Some statements on the way could not be read in full, so there may be more."
-
-
-def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def summary(impact: Impact) -> str:

@@ -5,7 +5,7 @@ import re
 import time
 import traceback
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,8 +13,7 @@ from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import Self
 
-from pydantic import BaseModel, SecretStr
-
+from lineage_assets.config.fields import secrets_in
 from lineage_assets.config.settings import Config
 from lineage_assets.model.errors import LineageError, StoreError
 from lineage_assets.orchestration.steps import Days, Kind, Step
@@ -184,7 +183,7 @@ def _drain(jobs: deque[list[Step]]) -> Iterator[Step]:
 
 def _failure(error: BaseException, config: Config) -> Failure:
     """A driver may quote a credential in its error, so the configured secrets are taken out."""
-    secrets = sorted(filter(None, _secrets(config)), key=len, reverse=True)
+    secrets = sorted(filter(None, secrets_in(config)), key=len, reverse=True)
     pattern = re.compile(
         "|".join(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])" for secret in secrets) or "(?!)"
     )
@@ -193,13 +192,3 @@ def _failure(error: BaseException, config: Config) -> Failure:
     message = pattern.sub("***", f"{type(error).__name__}: {error}")
     frames = "".join(traceback.format_tb(error.__traceback__))
     return Failure(message, trace=pattern.sub("***", frames) + message)
-
-
-def _secrets(value: object) -> Iterable[str]:
-    if isinstance(value, SecretStr):
-        yield value.get_secret_value()
-    elif isinstance(value, BaseModel):
-        yield from _secrets(vars(value))
-    elif isinstance(value, dict | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _secrets(item)

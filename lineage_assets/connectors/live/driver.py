@@ -9,6 +9,7 @@ from urllib.parse import quote, quote_plus
 
 from pydantic import BaseModel, SecretStr
 
+from lineage_assets.config.fields import secrets_in
 from lineage_assets.model.errors import SourceError, TransientSourceError
 
 _LONGEST_CAUSE = 600
@@ -44,7 +45,7 @@ class Guard:
     def __init__(self, settings: BaseModel, diagnose: Callable[[Exception], Diagnosis | None]) -> None:
         self._diagnose = diagnose
         self._secrets: set[str] = set()
-        for secret in _secrets_in(settings):
+        for secret in secrets_in(settings):
             self.hide(secret)
 
     def hide(self, secret: str) -> None:
@@ -76,11 +77,3 @@ class Guard:
 
 def reveal(secret: SecretStr | None) -> str | None:
     return None if secret is None else secret.get_secret_value()
-
-
-def _secrets_in(settings: BaseModel) -> Iterator[str]:
-    for _, value in settings:
-        if isinstance(value, SecretStr):
-            yield value.get_secret_value()
-        elif isinstance(value, BaseModel):
-            yield from _secrets_in(value)

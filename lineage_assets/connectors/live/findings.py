@@ -9,6 +9,7 @@ from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Batch, Finding, Warehouse, Window
 from lineage_assets.model.catalog import Crawl
 from lineage_assets.model.errors import SourceError
+from lineage_assets.model.plurals import count
 from lineage_assets.model.problems import Problem, Reason
 
 _NAMES_SHOWN = 3
@@ -47,7 +48,7 @@ def catalog_findings(crawl: Crawl, subject: str = "catalog") -> Iterator[Finding
         "routine": len(crawl.routines),
     }
     if crawl.tables or not crawl.problems:
-        yield Finding(True, subject, ", ".join(counted(count, noun) for noun, count in counts.items()))
+        yield Finding(True, subject, ", ".join(count(number, noun) for noun, number in counts.items()))
     yield from problem_findings(subject, crawl.problems)
 
 
@@ -61,10 +62,6 @@ def problem_findings(subject: str, problems: Iterable[Problem]) -> Iterator[Find
         yield Finding(reason in _NO_FAULT, subject, f"{', '.join(names[:_NAMES_SHOWN])}{more}: {hint}")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _recent_history(warehouse: Warehouse) -> Iterator[Finding]:
     now = utc_now()
     stream = warehouse.history(Window(now - timedelta(days=1), now + timedelta(minutes=5)))
@@ -76,8 +73,8 @@ def _recent_history(warehouse: Warehouse) -> Iterator[Finding]:
     else:
         faults = Counter(first.rows["text_fault"].drop_nulls())
         parts = [
-            f"{'over ' if more else ''}{counted(first.rows.height, 'statement')} {span}",
-            *(f"{count:,} with {fault.replace('_', ' ')}" for fault, count in sorted(faults.items())),
+            f"{'over ' if more else ''}{count(first.rows.height, 'statement')} {span}",
+            *(f"{number:,} with {fault.replace('_', ' ')}" for fault, number in sorted(faults.items())),
         ]
         yield Finding(True, "history", ", ".join(parts))
     yield from problem_findings("history", first.problems if first else ())

@@ -1,0 +1,6 @@
+"""A number with its noun, as every message and report writes it."""
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
