@@ -100,22 +100,33 @@ def _far_reaching(config: Config, around: dict[str, Surroundings]) -> list[Any]:
 
 def _origin(name: str, config: Config, around: Surroundings, shared: int) -> Origin:
     options = config.connections[name]
-    defaults = Defaults(options.default_database, options.default_schema, options.search_path)
-    if get_dialect(options.sql_dialect).levels == 2:
-        defaults = Defaults(None, options.default_schema or options.default_database, options.search_path)
     workflows = tuple(config.workflows_of(name))
     return Origin(
         name,
         options.sql_dialect,
         workflows,
         tuple(config.scopes(name)),
-        defaults,
+        _defaults(options),
         {key.lower(): to for key, to in options.database_aliases.items()},
         {key.lower(): to for key, to in options.remote_servers.items()},
         {key.lower(): server for key, server in around.servers.items()},
         around.address,
         around.redirects,
         digest(shared, options.sql_dialect, workflows, options.model_dump(include=_BINDING_OPTIONS)),
+    )
+
+
+def _defaults(options: Connection) -> Defaults:
+    """Names as they are stored; but where unquoted ones fold to upper case, so does one in all lower case."""
+    dialect = get_dialect(options.sql_dialect)
+
+    def stored(name: str) -> str:
+        return dialect.fold(name) if name.islower() else name
+
+    database, schema = (name and stored(name) for name in (options.default_database, options.default_schema))
+    path = tuple(map(stored, options.search_path))
+    return (
+        Defaults(None, schema or database, path) if dialect.levels == 2 else Defaults(database, schema, path)
     )
 
 

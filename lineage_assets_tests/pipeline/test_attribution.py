@@ -197,6 +197,13 @@ def test_letter_case_follows_the_dialect(estate, connector, crawled, written, fo
     assert (estate.problems() == set()) is found
 
 
+def test_configured_defaults_in_lower_case_fold_as_unquoted_names_do(estate):
+    options = {"default_database": "p", "default_schema": "d", "search_path": ["raw"]}
+    log = ["INSERT INTO t SELECT id FROM s"]
+    estate.connection("a", {"P.RAW.S": "ID", "P.D.T": "ID"}, log=log, connector="snowflake", **options).run()
+    assert estate.edges() == {("a/P.RAW.S", "a/P.D.T")}
+
+
 def test_an_alias_renames_a_database_within_the_scope(estate):
     log = ["INSERT INTO b.d.t SELECT id, x FROM share.d.s"]
     estate.connection("a", SOURCE).connection("b", TARGET, log=log, database_aliases={"share": "a"})
