@@ -10,9 +10,8 @@ import regex
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationInfo
 
-from lineage_assets.model.errors import ConfigError
+from lineage_assets.model.patterns import matches
 
-REGEX_SECONDS = 1.0
 _CRON_NICKNAMES = ("@hourly", "@daily", "@weekly", "@monthly")
 
 
@@ -85,20 +84,6 @@ TimeZone = Annotated[str, AfterValidator(_is_time_zone)]
 Name = Annotated[str, AfterValidator(_is_name)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(one_or_many)]
 Regexes = Annotated[tuple[Regex, ...], BeforeValidator(one_or_many)]
-
-
-def matches(patterns: tuple[str, ...], name: str) -> bool:
-    """Whether some pattern matches the start of `name`, in any case."""
-    for pattern in patterns:
-        try:
-            if regex.match(pattern, name, regex.IGNORECASE, timeout=REGEX_SECONDS):
-                return True
-        except TimeoutError:
-            raise ConfigError(
-                f"the pattern {pattern!r} took over {REGEX_SECONDS:g} s on the name {name!r}. "
-                "Remove its nested repetition."
-            ) from None
-    return False
 
 
 class FilterPattern(Settings):

@@ -98,6 +98,8 @@ def _describe(model: type[BaseModel], place: str, fault: ErrorDetails) -> str:
     elif fault["type"] == "missing":
         field = _keys_at(model, path[:-1]).get(path[-1])
         message = f"missing. Add it. {field.description if field and field.description else ''}".strip()
+    elif fault["type"].startswith("date_"):
+        message = "not a day. Write the year, month and day, such as 2026-01-31."
     elif fault["type"] == "too_short":
         message = "empty. Name at least one."
     return f"{key}: {message}" if key else message

@@ -68,7 +68,7 @@ def _matching(snapshot: Snapshot, tag: str, patterns: tuple[str, ...]) -> set[Po
     """The columns whose names match, and those that dbt gives the same tag."""
     names = []
     if patterns:
-        from lineage_assets.config.fields import matches  # loads pydantic, which most questions do without
+        from lineage_assets.model.patterns import matches  # loads regex, which most questions do without
 
         names = [
             name

@@ -1,6 +1,6 @@
 """Rules 1 to 4: who owns a name, as one origin sees it at one moment. It is the binder's catalog."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -8,6 +8,7 @@ import msgspec
 
 from lineage_assets.model.catalog import Column, Remote
 from lineage_assets.model.names import TableName, name_key
+from lineage_assets.model.patterns import matches
 from lineage_assets.pipeline.aliases import Place, place, remote_server
 from lineage_assets.pipeline.jobs import Origin, RoutineVersion, Slice, Version
 from lineage_assets.sql.binding import KnownRoutine, KnownTable, RemoteServer, Step
@@ -52,6 +53,10 @@ class Attribution:
         """By the name that flows will hold."""
         self.shape_of: dict[TableName, int] = {}
         self.holders: Sequence[str] = ()
+        self.in_routine = False
+        """Whether the process is a routine, or has called one."""
+        self.given: Collection[str | None] = ()
+        """The databases and schemas that a default or an alias spells, rather than the SQL."""
         self.lookups: set[int] = set()
         self.wanting: set[str] = set()
         self.changed_at: int | None = None
@@ -84,7 +89,7 @@ class Attribution:
         owners, _ = self._owners(spot, self._matching(spot.name, versions, self._origin), self._origin)
         if not owners:
             return None
-        found = owners[0]
+        found, self.in_routine = owners[0], True
         defaults = self._estate.origins[found.connection].completed(found.database, found.schema)
         return KnownRoutine(found.name, Step(Outline.decode(found.body), defaults))
 
@@ -97,7 +102,13 @@ class Attribution:
         self.lookups.add(name_key(*name[:3]))
         versions = self._sliced(self._estate.tables, name.table.lower())
         mine = [v for v in versions if v.kind == "work" and v.connection == self._origin.name]
-        return bool(mine and self._matching(name, mine, self._origin) and self.table(name) is None)
+        if mine and self._matching(name, mine, self._origin):
+            return self.table(name) is None
+        # The replay of a log does not look into the procedures that it calls.
+        if self.in_routine and matches(self._origin.work_patterns, name.table):
+            result = self.attribute(name)
+            return isinstance(result, Miss) and not result.outside
+        return False
 
     def attribute(self, name: TableName, owner: str | None = None) -> Found | Miss:
         """`owner` pins the connection, as a link does."""
@@ -152,6 +163,7 @@ class Attribution:
         self.lookups.add(name_key(*name[:3]))
         versions = [v for v in self._sliced(self._estate.tables, name.table.lower()) if v.kind != "work"]
         history = self._matching(name, versions, reader)
+        history = history or self._matching(self._folded(name, reader), versions, reader)
         owners, outside = self._owners(spot, history, reader)
         if not owners:
             return Miss(name, outside, None if history or name.server else self._near(name, versions))
@@ -207,6 +219,12 @@ class Attribution:
                 or (isinstance(version, Version) and version.ignore_case)
             )
         ]
+
+    def _folded(self, name: TableName, reader: Origin) -> TableName:
+        """A default or an alias has no quotes to fix its case: in Snowflake, `sales` may well mean SALES."""
+        fold = get_dialect(reader.dialect).fold
+        database, schema = (fold(part) if part and part in self.given else part for part in name[:2])
+        return name._replace(database=database, schema=schema)
 
     def _columns_then(self, owner: Version, history: list[Version]) -> str:
         """From the first crawl at or after the last run that holds the table, so an old `*` gains nothing."""

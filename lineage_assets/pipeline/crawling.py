@@ -92,7 +92,7 @@ def _is_accepted(
     """A revoked grant or a cut export looks just like dropped tables, so a person decides."""
     allowed = _database_test(options)
     before = {name for name in catalogs.owned_names(database, shelf) if allowed(name)}
-    lost = len(before - {table.name for table in crawl.tables})
+    lost = _lost(before, {table.name for table in crawl.tables}, options.default_database)
     report.previous_tables = len(before)
     if _take_acceptance(database, shelf) or 2 * lost <= len(before):
         return True
@@ -105,6 +105,14 @@ def _is_accepted(
     if catalogs.store_notes(database, shelf, [Problem(Reason.CRAWL_HELD, shelf.connection, report.note)]):
         note_change(database)
     return False
+
+
+def _lost(before: set[TableName], found: set[TableName], default_database: str | None) -> int:
+    """A table is not lost when a corrected `default_database` has only renamed it."""
+    gone = before - found
+    if default_database and default_database not in {name.database for name in before}:
+        gone = {name for name in gone if name._replace(database=default_database) not in found}
+    return len(gone)
 
 
 def _database_test(options: Connection) -> Callable[[TableName], bool]:

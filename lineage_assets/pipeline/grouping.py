@@ -5,10 +5,10 @@ from functools import cache
 
 import polars as pl
 
-from lineage_assets.config.connection import WORK_TABLE_PATTERNS, Connection
-from lineage_assets.config.fields import matches
 from lineage_assets.model.names import Defaults, TableName, name_key, stable_id
-from lineage_assets.pipeline.jobs import NO_DETAIL, Origin
+from lineage_assets.model.patterns import matches
+from lineage_assets.pipeline.aliases import place
+from lineage_assets.pipeline.jobs import NO_DETAIL
 from lineage_assets.pipeline.members import Estate, digest
 from lineage_assets.pipeline.sessions import (
     Logged,
@@ -27,7 +27,12 @@ from lineage_assets.store.database import Database
 from lineage_assets.store.processes import Process, add_processes
 from lineage_assets.store.working import recall_all, remember
 
-_REPLAY_OPTIONS = {"enable_temp_table_lineage", "work_table_patterns", "query_parser_type"}
+_REPLAY_OPTIONS = {
+    "enable_temp_table_lineage",
+    "work_table_patterns",
+    "query_parser_type",
+    "database_aliases",
+}
 _VARIED = {"row": pl.Int64, "process": pl.Int64}
 
 
@@ -42,19 +47,21 @@ def regroup(estate: Estate) -> None:
         dirty = runs.dirty_origins(database)
     for name in dirty:
         with estate.transaction() as database:
-            varied = _Grouping(database, estate.origins[name], estate.config.connections[name]).varied_rows()
+            varied = _Grouping(database, estate, name).varied_rows()
             runs.count_runs(database, name, varied)
 
 
 class _Grouping:
     """Only rows that may depend on others are replayed in Python; a log with no USE or work table has none."""
 
-    def __init__(self, database: Database, origin: Origin, options: Connection) -> None:
+    def __init__(self, database: Database, estate: Estate, name: str) -> None:
+        origin, options = estate.origins[name], estate.config.connections[name]
         self._database, self._origin, self._joins = database, origin, options.enable_temp_table_lineage
+        self._origins = estate.origins
         self._dialect = get_dialect(origin.dialect)
         self._processes: dict[int, Process] = {}
         self._logged: dict[int, Logged] = {}
-        self._considered: set[TableName] = set()
+        self._keys: dict[TableName, int] = {}
         self._owned: set[int] = set()
         patterns = options.work_table_patterns if self._joins else ()
         self._is_named_as_work = cache(lambda table: matches(patterns, table))
@@ -83,6 +90,7 @@ class _Grouping:
         done = {p: effects_of(entry, entry.defaults, self._dialect) for p, entry in self._logged.items()}
         uses = [process for process in done if done[process].defaults != self._logged[process].defaults]
         if not self._joins:
+            runs.store_work_names(self._database, origin, {}, ())
             return runs.rows_to_replay(self._database, origin, [], [], uses)
         temporary = {name.table.lower() for found in done.values() for name in found.temporary}
         removed = self._unowned(
@@ -106,18 +114,17 @@ class _Grouping:
         distinct = [meaning.effects for meaning in set(sequence) if meaning]
         written = lasting(name for found in distinct for name in found.writes - found.temporary)
         read = lasting(name for found in distinct for name in found.reads)
-        # A pattern as wide as `.*` must not hide the unknown table at the end of a flow.
-        used = {name for name in written if name in read or matches(WORK_TABLE_PATTERNS, name.table)}
+        used = {name for name in written if name in read or matches(self._origin.work_patterns, name.table)}
         work = self._unowned(
             short_lived(sequence) | {name for name in used if self._is_named_as_work(name.table)}
         )
-        watched = work | {name for name in self._considered if name_key(*name[:3]) in self._owned}
+        watched = {name: key for name, key in self._keys.items() if name in work or key in self._owned}
         runs.store_work_names(self._database, self._origin.name, watched, self._owned)
         return frozenset(work)
 
     def _unowned(self, names: Collection[TableName]) -> set[TableName]:
-        keys = {name: name_key(*name[:3]) for name in names}
-        self._considered.update(names)
+        keys = {name: name_key(*place(name, self._origin, self._origins).name[:3]) for name in names}
+        self._keys |= keys
         self._owned |= runs.owned_keys(self._database, list(keys.values())) if keys else set()
         return {name for name, key in keys.items() if key not in self._owned}
 
@@ -126,7 +133,7 @@ class _Grouping:
             defaults = self._origin.completed(process.database, process.schema)
             self._processes[process.id] = process
             self._logged[process.id] = Logged(
-                process.statement or 0, Outline.decode(body), defaults, process.destination
+                process.statement or 0, Outline.decode(body), defaults, process.destination, process.replaces
             )
 
     def _identify(self, variant: Variant) -> int | None:

@@ -87,7 +87,9 @@ class Intake:
     def _store_rows(self, database: Database, statements: dict[int, Statement]) -> None:
         report = self._report
         room = None if self._limit is None else self._limit - report.rows_mined
-        merged = executions.merge_executions(database, self._connection, pl.concat(self._rows), room)
+        merged = executions.merge_executions(
+            database, self._connection, self._dialect, pl.concat(self._rows), room
+        )
         added = [self._processes[identity] for identity in merged.processes]
         new = [statements[p.statement] for p in added if p.statement in statements]
         processes.add_statements(database, new)

@@ -64,6 +64,8 @@ class Origin(NamedTuple):
     address: Server | None
     redirects: tuple[Redirect, ...]
     """Of whole schemas and databases."""
+    work_patterns: tuple[str, ...]
+    """Without those that match any name, which must not hide the unknown table at the end of a flow."""
     signature: int
 
     def completed(self, database: str | None, schema: str | None) -> Defaults:

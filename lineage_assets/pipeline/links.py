@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 
 import regex
 
-from lineage_assets.config.fields import REGEX_SECONDS
 from lineage_assets.config.links import Link, LinkSide, Rewrite
 from lineage_assets.model.catalog import Table
 from lineage_assets.model.errors import ConfigError
+from lineage_assets.model.patterns import REGEX_SECONDS
 from lineage_assets.model.problems import Problem, Reason
 
 Key = TypeVar("Key")

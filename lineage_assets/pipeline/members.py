@@ -12,6 +12,7 @@ from lineage_assets.config.connection import Connection
 from lineage_assets.config.settings import Config
 from lineage_assets.model.catalog import Redirect, Server
 from lineage_assets.model.names import Defaults, TableName, stable_id
+from lineage_assets.model.patterns import matches
 from lineage_assets.pipeline.jobs import Origin
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.outline import ANALYZER_VERSION
@@ -30,6 +31,8 @@ _BINDING_OPTIONS = {
     "cross_database_service_names",
     "database_aliases",
     "remote_servers",
+    "enable_temp_table_lineage",
+    "work_table_patterns",
 }
 _FUNCTIONS_MAY_WRITE = ("postgres", "mysql", "oracle", "generic")
 
@@ -101,6 +104,7 @@ def _far_reaching(config: Config, around: dict[str, Surroundings]) -> list[Any]:
 def _origin(name: str, config: Config, around: Surroundings, shared: int) -> Origin:
     options = config.connections[name]
     workflows = tuple(config.workflows_of(name))
+    patterns = options.work_table_patterns if options.enable_temp_table_lineage else ()
     return Origin(
         name,
         options.sql_dialect,
@@ -112,6 +116,7 @@ def _origin(name: str, config: Config, around: Surroundings, shared: int) -> Ori
         {key.lower(): server for key, server in around.servers.items()},
         around.address,
         around.redirects,
+        tuple(pattern for pattern in patterns if not matches((pattern,), "?")),
         digest(shared, options.sql_dialect, workflows, options.model_dump(include=_BINDING_OPTIONS)),
     )
 

@@ -20,7 +20,7 @@ from lineage_assets.pipeline.mining import Miner
 from lineage_assets.pipeline.parsing import Parser
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
 from lineage_assets.pipeline.resolving import resolve, roll_up
-from lineage_assets.pipeline.signatures import files_signature, reading_options
+from lineage_assets.pipeline.signatures import crawling_options, files_signature
 from lineage_assets.pipeline.workers import Executor, LocalPool, cores
 from lineage_assets.store import executions, processes
 from lineage_assets.store.catalogs import Shelf
@@ -111,7 +111,7 @@ class Pipeline:
         options = self.config.connections[shelf.connection]
         with self._step(*shelf):
             files = watched_files(options)[shelf.source] if from_files else None
-            signature = digest(reading_options(options), files_signature(files)) if files else None
+            signature = digest(crawling_options(options), files_signature(files)) if files else None
             report = store_crawl(self._store, shelf, options, read, signature)
             report.statements_parsed = self._parse(shelf.connection)
         return report

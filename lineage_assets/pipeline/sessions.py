@@ -7,9 +7,11 @@ from typing import NamedTuple
 from lineage_assets.model.flow import MAYBE_TEMP, Effects
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.pipeline.jobs import Detail, Earlier
+from lineage_assets.sql import statements as st
 from lineage_assets.sql.binding import Step
 from lineage_assets.sql.dialects import Dialect
 from lineage_assets.sql.effects import effects
+from lineage_assets.sql.nodes import Create, Insert, Name, Update
 from lineage_assets.sql.outline import Outline
 
 
@@ -20,6 +22,7 @@ class Logged(NamedTuple):
     outline: Outline
     defaults: Defaults
     destination: str | None
+    replaces: bool
 
 
 @dataclass(eq=False, slots=True)
@@ -39,12 +42,15 @@ class Meaning:
     step: Earlier
     effects: Effects
     alone: Variant
+    outline: Outline
 
 
 def effects_of(logged: Logged, defaults: Defaults, dialect: Dialect) -> Effects:
     """With names that are equal whenever they mean the same table."""
     destination = dialect.parse_name(logged.destination, defaults) if logged.destination else None
     found = effects(Step(logged.outline, defaults, destination))
+    if destination and logged.replaces:
+        found = found._replace(creates=found.creates | {destination})
     return Effects(found.defaults, *(frozenset(map(dialect.match_key, names)) for names in found[1:]))
 
 
@@ -66,7 +72,7 @@ def meanings(
             step = Earlier(entry.statement, defaults, entry.destination)
             alone = Variant(process, defaults, Detail(search_path=defaults.search_path))
             meaning = known[process, defaults] = Meaning(
-                process, step, effects_of(entry, defaults, dialect), alone
+                process, step, effects_of(entry, defaults, dialect), alone, entry.outline
             )
         if session and meaning.effects.defaults != defaults:
             settings[session] = entry.defaults, meaning.effects.defaults
@@ -82,18 +88,42 @@ def _replayed(own: Defaults, at_use: Defaults, after_use: Defaults) -> Defaults:
     return after_use
 
 
+def emptied(outline: Outline) -> set[str]:
+    """The last parts, in lower case, of the tables whose earlier rows are surely gone afterwards."""
+    names: list[Name] = []
+    for statement in outline.statements:
+        match statement:
+            case st.Empty(name) | st.Drop(name):
+                names.append(name)
+            case st.Run(Insert(replaces=True), reads, writes):
+                names += (name for name in writes if name not in reads)
+            case st.Run(Update(ranges=[_], assignments=[], clauses=[]), _, writes):
+                names += writes
+    return {name[-1].lower() for name in names}
+
+
+def created_if_absent(outline: Outline) -> set[str]:
+    """The last parts, in lower case, of the names of CREATE TABLE IF NOT EXISTS."""
+    statements = st.flatten(outline.statements, definitions=False)
+    queries = (statement.query for statement in statements if isinstance(statement, st.Run))
+    return {query.name[-1].lower() for query in queries if isinstance(query, Create) and query.if_absent}
+
+
 def lasting(names: Iterable[TableName]) -> set[TableName]:
     """What the names mean where no temp table hides them."""
     return {name._replace(server=None) if name.server == MAYBE_TEMP else name for name in names}
 
 
 def short_lived(sequence: Iterable[Meaning | None]) -> set[TableName]:
-    """The names that one row creates and a later one drops or renames away."""
+    """The names that one row creates and a later one drops or renames away. A job creates its destination."""
     created: set[TableName] = set()
     found: set[TableName] = set()
     for meaning in sequence:
-        if meaning and (meaning.effects.creates or meaning.effects.removes):
+        if not meaning:
+            continue
+        made = meaning.effects.writes if meaning.step.destination else meaning.effects.creates
+        if made or meaning.effects.removes:
             removed = lasting(meaning.effects.removes)
             found |= removed & created
-            created |= lasting(meaning.effects.creates) - removed
+            created |= lasting(made) - removed
     return found

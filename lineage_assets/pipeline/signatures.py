@@ -47,6 +47,12 @@ def reading_options(options: Connection) -> dict[str, Any]:
     return options.model_dump(mode="json", exclude=_LATER | _PATHS, exclude_defaults=True)
 
 
+def crawling_options(options: Connection) -> dict[str, Any]:
+    """The defaults also complete the names of a catalog that lacks a level."""
+    defaults = options.model_dump(include={"default_database", "default_schema"}, exclude_defaults=True)
+    return reading_options(options) | defaults
+
+
 def file_signature(path: Path) -> tuple[int, ...] | None:
     """The change time catches a file that was replaced by one of the same size and modification time."""
     try:

@@ -39,11 +39,14 @@ class Traced(NamedTuple):
 def trace(estate: Slice, job: Job) -> Traced:
     origin, detail = estate.origins[job.origin], decode_detail(job.detail)
     steps = _steps(job, detail, origin.dialect)
+    given: set[str | None] = {to.rpartition("/")[2] for to in origin.aliases.values()}
+    given.update(job.defaults[:2], job.defaults.search_path)
     traced = Traced([], set(), set(), None, None)
     until: int | None = None
     while True:
         catalog = Attribution(estate, origin, math.inf if until is None else until - 1, job.last_seen)
-        catalog.holders = detail.holders
+        catalog.holders, catalog.given = detail.holders, given
+        catalog.in_routine = job.kind in ("procedure", "function")
         linker = Linker(catalog, origin)
         for flow in _flows(job, detail, steps, catalog):
             linker.add(flow)

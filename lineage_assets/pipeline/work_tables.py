@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lineage_assets.model.flow import MAYBE_TEMP
 from lineage_assets.model.names import TableName
 from lineage_assets.pipeline.jobs import Detail, Earlier
-from lineage_assets.pipeline.sessions import Meaning, Variant
+from lineage_assets.pipeline.sessions import Meaning, Variant, created_if_absent, emptied
 from lineage_assets.sql.dialects import Dialect
 
 MAX_CONTEXT = 2000
@@ -24,12 +24,19 @@ class _Filling:
     """The same for two fillings that consist of the same statements."""
 
 
+_Repeat = tuple[Meaning, tuple[int, ...], int]
+
+
 @dataclass(slots=True)
 class _Holder:
     creation: _Filling | None = None
     head: _Filling | None = None
+    is_hollow: bool = False
+    """Only made or emptied so far. A pool of connections may leave the filling to other sessions."""
     steps: set[Meaning] = field(default_factory=set)
-    seen: set[tuple[Meaning, tuple[int, ...], int]] = field(default_factory=set)
+    seen: set[_Repeat] = field(default_factory=set)
+    """Since it was last emptied."""
+    emptyings: dict[_Repeat, _Filling] = field(default_factory=dict)
 
 
 class _Use(NamedTuple):
@@ -42,6 +49,9 @@ class _Use(NamedTuple):
     creates: bool
     creates_temp: bool
     removes: bool
+    empties: bool
+    if_absent: bool
+    hollows: bool
 
 
 _Key = tuple[str | None, TableName]
@@ -88,6 +98,7 @@ class Replay:
     def _uses_of(self, meaning: Meaning) -> list[_Use]:
         done = meaning.effects
         uses = self._uses[meaning] = []
+        empties, if_absent = emptied(meaning.outline), created_if_absent(meaning.outline)
         for name in sorted(done.reads | done.writes | done.removes, key=str):
             temp = None
             if name.server == MAYBE_TEMP:
@@ -97,11 +108,20 @@ class Replay:
                     else TableName(None, None, name.table.lower(), MAYBE_TEMP)
                 )
             plain = name._replace(server=None) if temp else name
-            facts = (
-                name in names
-                for names in (done.reads, done.writes, done.creates, done.temporary, done.removes)
+            table = name.table.lower()
+            use = _Use(
+                temp,
+                plain if plain in self._work else None,
+                reads=name in done.reads or table in if_absent,
+                writes=name in done.writes,
+                creates=name in done.creates,
+                creates_temp=name in done.temporary,
+                removes=name in done.removes,
+                empties=table in empties,
+                if_absent=table in if_absent,
+                hollows=(name in done.creates or table in empties) and done.reads <= {name},
             )
-            uses.append(_Use(temp, plain if plain in self._work else None, *facts))
+            uses.append(use)
         return uses
 
     def _keys(self, use: _Use, session: str | None) -> list[_Key]:
@@ -117,28 +137,37 @@ class Replay:
         return []
 
     def _find(self, keys: list[_Key]) -> _Holder | None:
-        return self._holders.get(keys[0]) or self._holders.get(keys[-1])
+        own, shared = self._holders.get(keys[0]), self._holders.get(keys[-1])
+        return own if own and not own.is_hollow else shared or own
 
     def _apply(self, use: _Use, keys: list[_Key], meaning: Meaning, parents: tuple[_Filling, ...]) -> None:
         shared = self._holders.get(keys[-1])
         creation = shared.creation if shared else None
+        start = shared.head if shared and use.if_absent else creation
         for key in keys:
             if use.removes:
                 self._holders.pop(key, None)
-            elif use.creates:
+            elif use.creates and not (shared and use.if_absent):
                 first = self._filling(meaning, parents)
-                self._holders[key] = _Holder(first, first)
+                self._holders[key] = _Holder(first, first, use.hollows)
             elif use.writes:
-                self._append(self._holders.setdefault(key, _Holder(creation, creation)), meaning, parents)
+                holder = self._holders.setdefault(key, _Holder(creation, start, is_hollow=True))
+                holder.is_hollow = use.hollows and (holder.is_hollow or not use.if_absent)
+                self._append(holder, use, meaning, parents)
 
-    def _append(self, holder: _Holder, meaning: Meaning, parents: tuple[_Filling, ...]) -> None:
+    def _append(self, holder: _Holder, use: _Use, meaning: Meaning, parents: tuple[_Filling, ...]) -> None:
         """A repeat that can bring nothing new is left out, so that a loop does not grow the context."""
         holder.steps.add(meaning)
         others = tuple(parent for parent in parents if parent is not holder.head)
-        key = meaning, tuple(parent.shape for parent in others), len(holder.steps) if others != parents else 0
-        if key not in holder.seen:
+        age = len(holder.steps) if use.empties or others != parents else 0
+        key = meaning, tuple(parent.shape for parent in others), age
+        built_on = (holder.head, *others) if holder.head else others
+        if use.empties:  # the table is again as it was the last time, and what filled it since may come anew
+            holder.seen.clear()
+            holder.head = holder.emptyings.setdefault(key, self._filling(meaning, built_on))
+        elif key not in holder.seen:
             holder.seen.add(key)
-            holder.head = self._filling(meaning, (holder.head, *others) if holder.head else others)
+            holder.head = self._filling(meaning, built_on)
 
     def _filling(self, meaning: Meaning, parents: tuple[_Filling, ...]) -> _Filling:
         shape = self._shapes.setdefault((meaning, tuple(p.shape for p in parents)), len(self._shapes))

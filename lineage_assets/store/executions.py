@@ -36,11 +36,23 @@ _COUNTED = """
     WHERE c.origin = $1 AND c.base = o.process AND c.day = o.started::DATE AND o.stored IS NULL
         AND c.runs > 0 AND o.started BETWEEN c.first_seen AND c.last_seen
 """
+# The same row of the same file, read otherwise: under another dialect, or exported again with more columns.
+_SUPERSEDED = """
+    DELETE FROM executions e USING offered_rows o
+    WHERE e.connection = $1 AND o.stored IS NULL AND e.position = o.position AND e.id = o.id
+        AND e.source = o.source AND starts_with(o.source, 'file:') AND NOT e.rolled_up AND e.earliest IS NULL
+        AND e.started IS NOT DISTINCT FROM o.started
+        AND e.rowid NOT IN (SELECT stored FROM offered_rows WHERE stored IS NOT NULL)
+        AND (e.started IS NOT NULL OR e.process IN (
+            SELECT p.id FROM processes p JOIN statements s ON s.id = p.statement WHERE s.dialect <> $2))
+"""
 _WIDER = """stored IS NOT NULL AND started IS NOT NULL
     AND (stored_last IS NULL OR started > stored_last OR coalesce(earliest, started) < stored_first)"""
 
 
-def merge_executions(database: Database, connection: str, rows: pl.DataFrame, limit: int | None) -> Merged:
+def merge_executions(
+    database: Database, connection: str, dialect: str, rows: pl.DataFrame, limit: int | None
+) -> Merged:
     """Store the rows that are new, at most `limit`. Of an id seen again, the first and last times are kept."""
     database.run(_OFFERED, connection, offered=_distinct(rows))
     if database.value("SELECT true FROM compacted_days LIMIT 1"):
@@ -59,6 +71,7 @@ def merge_executions(database: Database, connection: str, rows: pl.DataFrame, li
     if wider:
         _widen(database, connection)
     if new:
+        database.run(_SUPERSEDED, connection, dialect)
         database.run(
             """INSERT INTO executions BY NAME SELECT $1 AS connection, * EXCLUDE (stored, stored_last, stored_first)
                FROM offered_rows WHERE stored IS NULL""",

@@ -34,7 +34,8 @@ _PROBLEMS = """
     UNION ALL BY NAME
     SELECT *, false AS settled FROM (
         SELECT DISTINCT n.connection, n.reason, n.reference, n.hint
-        FROM notes n JOIN members m ON m.name = n.connection WHERE n.source <> 'dbt' OR m.has_dbt
+        FROM notes n JOIN members m ON m.name = n.connection
+        WHERE (n.source <> 'dbt' OR m.has_dbt) AND (n.source NOT LIKE 'file:%' OR list_contains(m.kinds, 'query'))
         UNION ALL
         SELECT name, 'not_crawled', name, printf(
             'No crawl of %s is stored, so it owns no table and its statements wait. Give it a catalog_path ' ||

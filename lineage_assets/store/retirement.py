@@ -2,6 +2,9 @@
 
 from datetime import date, timedelta
 
+# A row with no time may be the latest, whenever the other rows of its statement ran.
+_UNTIMED = "SELECT process FROM process_days WHERE day IS NULL"
+
 
 def holds(alias: str, day: date | None) -> str:
     """Whether a row's crawl interval covers the end of `day`, or the present."""
@@ -51,7 +54,8 @@ def judged_flows(flows: str, processes: str, day: date | None, aged: str) -> str
         SELECT f.*, CASE
             WHEN NOT ({holds("f", day)}) THEN if(f."until" = p."until", 'redefined', 'uncrawled')
             WHEN n.definition_only AND f.kind <> 'view' THEN 'overridden'
-            WHEN p.kind = 'query' AND p.last_seen <= r.moments[2] AND p.last_seen < r.moments[1] THEN 'replaced'
+            WHEN p.kind = 'query' AND p.last_seen <= r.moments[2] AND p.last_seen < r.moments[1]
+                AND p.id NOT IN ({_UNTIMED}) THEN 'replaced'
             WHEN {aged} THEN 'aged'
             END AS retired
         FROM ({flows}) f

@@ -1,12 +1,12 @@
 """From executions to runs by process and day, with the rows that a replay of sessions needs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from lineage_assets.model.names import TableName, name_key
+from lineage_assets.model.names import TableName
 from lineage_assets.store.database import Database, frame_of
 from lineage_assets.store.estate import id_frame
 from lineage_assets.store.processes import Process
@@ -112,9 +112,10 @@ def rows_to_replay(
 
 
 def store_work_names(
-    database: Database, origin: str, names: Collection[TableName], owned: Collection[int]
+    database: Database, origin: str, names: Mapping[TableName, int], owned: Collection[int]
 ) -> None:
-    rows = [_WorkName(key := name_key(*name[:3]), *name[:3], key in owned) for name in names]
+    """Each name comes with the key under which its owner would have it."""
+    rows = [_WorkName(key, *name[:3], key in owned) for name, key in names.items()]
     found = frame_of(_WorkName, rows).with_columns(origin=pl.lit(origin))
     # Compacted processes cannot be replayed, and still need the names that they were found with.
     database.run(

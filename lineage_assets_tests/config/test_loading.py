@@ -55,6 +55,7 @@ def load(tmp_path):
         (START + "connections: {a: }", "connections.a", "mapping"),
         (START, "connections", "at least one"),
         (TWO.removeprefix(START), "start_date", "missing"),
+        (TWO.replace("2026-01-01", "01/02/2026"), "start_date", "such as 2026-01-31"),
         (TWO + "end_date: 2025-01-01", "end_date", "before start_date"),
         (
             TWO + "workflows: {w: {connector: bigquery, connections: [a, b]}}",
@@ -109,6 +110,6 @@ def test_patterns_match_from_the_start_in_any_case_and_an_exclude_wins():
 
 
 def test_a_pattern_that_backtracks_for_ever_is_stopped(monkeypatch):
-    monkeypatch.setattr("lineage_assets.config.fields.REGEX_SECONDS", 0.05)
+    monkeypatch.setattr("lineage_assets.model.patterns.REGEX_SECONDS", 0.05)
     with pytest.raises(ConfigError, match="nested repetition"):
         FilterPattern(excludes=["(a|aa)+$"]).allows("a" * 80 + "!")

@@ -281,3 +281,11 @@ def test_each_kind_of_lineage_can_be_turned_off_after_it_was_stored(estate, kind
         "a/p.d.s",
         f"a/p.d.{kind}",
     }
+
+
+def test_defaults_and_aliases_may_be_spelled_as_unquoted_names_are(estate):
+    log = ["INSERT INTO t SELECT id FROM share.s.src"]
+    options = {"default_database": "dw", "default_schema": "s", "database_aliases": {"share": "a/prod"}}
+    estate.connection("a", {"PROD.S.SRC": "ID"}, connector="snowflake")
+    estate.connection("b", {"DW.S.T": "ID"}, log=log, connector="snowflake", **options).run()
+    assert estate.edges() == {("a/PROD.S.SRC", "b/DW.S.T")}

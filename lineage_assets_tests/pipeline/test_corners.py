@@ -12,7 +12,7 @@ from lineage_assets.pipeline.jobs import Origin
 
 
 def origin(name, address=None, servers=None):
-    return Origin(name, "postgres", (), (), Defaults(), {}, {}, servers or {}, address, (), 0)
+    return Origin(name, "postgres", (), (), Defaults(), {}, {}, servers or {}, address, (), (), 0)
 
 
 def test_letter_case_is_ignored_between_connectors_that_fold_differently(estate):

@@ -163,3 +163,40 @@ def test_a_statement_that_cannot_be_parsed_is_a_problem_and_the_run_goes_on(esta
         "a", TABLES, log=["INSERT INTO ((( nonsense", write(1)], query_parser_type="sqlglot"
     ).run()
     assert ([reason for _, reason, _ in estate.problems()], targets(estate)) == (["parse_error"], ["1"])
+
+
+def test_rows_read_again_under_another_dialect_replace_their_first_reading(estate):
+    sql = "INSERT INTO `p`.`d`.`t1` SELECT id FROM `p`.`d`.`s`"
+    log = [sql, {"query_text": sql, "start_time": ""}]
+    estate.connection("a", TABLES, log=log, connector="generic", dialect="postgres").run()
+    assert estate.problems()
+    estate.options("a", dialect="databricks")
+    estate.run()
+    assert estate.query("SELECT runs FROM processes") == [(2,)]
+    assert (targets(estate), estate.problems()) == (["1"], set())
+
+
+def test_a_log_exported_again_with_its_databases_leaves_no_old_problem(estate):
+    estate.connection("a", TABLES, log=["INSERT INTO d.t1 SELECT id FROM d.s"]).run()
+    assert estate.problems()
+    path = estate.folder / "a" / "queries.csv"
+    header, row = path.read_text().splitlines()
+    path.write_text(f"{header},database_name\n{row},p\n")
+    estate.run()
+    assert (targets(estate), estate.problems()) == (["1"], set())
+
+
+def test_a_corrected_default_database_renames_a_catalog_that_has_not_changed(estate):
+    log = ["INSERT INTO p.d.t1 SELECT id FROM p.d.s"]
+    estate.connection("a", {"d.s": "id", "d.t1": "id"}, log=log, default_database="typo").run()
+    estate.options("a", default_database="p")
+    estate.run()
+    assert (targets(estate), estate.problems()) == (["1"], set())
+
+
+def test_the_faults_of_a_log_are_not_listed_once_its_lineage_is_turned_off(estate):
+    estate.connection("a", TABLES, log=[write(1, "never")]).run()
+    assert [reason for _, reason, _ in estate.problems()] == ["bad_row"]
+    estate.options("a", process_query_lineage=False)
+    estate.run()
+    assert estate.problems() == set()

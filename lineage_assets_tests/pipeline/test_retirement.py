@@ -60,6 +60,7 @@ def crawl_on(estate, monkeypatch):
         ([rebuild("02 01:00", "new"), append("02 02:00", "fix"), rebuild("03 01:00", "new")], "fix new"),
         ([rebuild("02", "old"), rebuild("02", "new")], "new old"),
         ([append("", "old"), rebuild("03", "new"), rebuild("04", "new")], "new old"),
+        ([append("", "old"), append("02", "old"), rebuild("03", "new"), rebuild("04", "new")], "new old"),
         ([append("02", "old"), rebuild("", "new"), rebuild("", "fix")], "fix new old"),
         ([filled("02", "old"), filled("03", "new")], "new"),
         ([filled("02", "old", "p.d.t$20260102"), filled("03", "new", "p.d.t$20260103")], "new old"),
@@ -70,11 +71,11 @@ def crawl_on(estate, monkeypatch):
             [
                 rebuild("02", "old"),
                 *(
-                    on(d, "CREATE OR REPLACE TABLE p.d.t AS SELECT nothing FROM p.d.new")
+                    on(d, "CREATE OR REPLACE TABLE p.d.t AS SELECT id, nothing FROM p.d.new")
                     for d in ("03", "04")
                 ),
             ],
-            "old",
+            "new old",
         ),
     ],
 )

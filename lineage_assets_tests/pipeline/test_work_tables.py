@@ -141,3 +141,88 @@ def test_use_and_search_paths_apply_to_the_rest_of_their_session(estate, connect
     )
     assert estate.edges() == {tuple(f"c/{name}" for name in tables.split())}
     assert estate.query("SELECT runs FROM table_edges") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        ["TRUNCATE TABLE w", "INSERT INTO w SELECT * FROM {}"],
+        ["DELETE FROM w", "INSERT INTO w SELECT * FROM {}"],
+        ["INSERT OVERWRITE w SELECT * FROM {}"],
+    ],
+)
+def test_a_table_that_is_emptied_and_filled_again_holds_its_latest_filling(estate, fill):
+    loop = [
+        sql.format(source)
+        for source, target in [("a", "out1"), ("b", "out2")] * 20
+        for sql in (*fill, f"INSERT INTO {target} SELECT * FROM w")
+    ]
+    log = rows("1", "CREATE TABLE w (id INT, x INT)", *loop, "DROP TABLE w")
+    found = run(estate, *log, connector="databricks", default_schema="public")
+    assert found == {("a", "out1"), ("b", "out2")}
+    assert estate.query("SELECT count(*) <= 12 FROM processes") == [(True,)]
+
+
+def test_create_if_not_exists_keeps_what_the_table_holds(estate):
+    create = "CREATE TABLE IF NOT EXISTS w (id INT, x INT)"
+    log = [
+        *rows("1", create, "INSERT INTO w SELECT * FROM a", create, "INSERT INTO w SELECT * FROM b"),
+        *rows("2", create, "INSERT INTO out1 SELECT * FROM w", "DROP TABLE w"),
+    ]
+    assert run(estate, *log) == {("a", "out1"), ("b", "out1")}
+
+
+def test_a_job_creates_its_destination_and_write_truncate_does_so_anew(estate):
+    def job(source, disposition):
+        sql = f"SELECT * FROM p.public.{source}"
+        return {"query_text": sql, "destination_table": "p.public.w", "write_disposition": disposition}
+
+    first = job("a", "WRITE_EMPTY"), "INSERT p.public.out1 SELECT * FROM p.public.w"
+    second = job("b", "WRITE_TRUNCATE"), "INSERT p.public.out2 SELECT * FROM p.public.w"
+    found = run(estate, *first, *second, "DROP TABLE p.public.w", connector="bigquery")
+    assert found == {("a", "out1"), ("b", "out2")}
+    assert estate.problems() == set()
+
+
+def test_a_table_that_is_owned_through_an_alias_is_no_work_table(estate):
+    create = "CREATE TABLE old.public.out1 AS SELECT * FROM a"
+    log = rows("1", create, "DROP TABLE old.public.out1", create)
+    assert run(estate, *log) == set()
+    estate.options("c", database_aliases={"old": "p"})
+    estate.run()
+    assert estate.edges() == {("c/p.public.a", "c/p.public.out1")}
+
+
+@pytest.mark.parametrize(("pattern", "problems"), [("tmp_", 0), (".*", 1)])
+def test_a_named_work_table_need_not_be_read_unless_the_pattern_matches_all(estate, pattern, problems):
+    run(estate, *rows("1", "CREATE TABLE tmp_1 AS SELECT * FROM a"), work_table_patterns=[pattern])
+    assert len(estate.problems()) == problems
+
+
+def test_patterns_name_work_tables_in_procedures_too(estate):
+    body = "BEGIN CREATE TABLE p.d.tmp_1 AS SELECT id FROM p.d.a; INSERT p.d.t SELECT id FROM p.d.tmp_1; END"
+    tables, log = {"p.d.a": "id", "p.d.t": "id"}, ["CALL p.d.load()"]
+    estate.connection("c", tables, routines={"p.d.load": body}, log=log, work_table_patterns=["tmp_"]).run()
+    assert estate.query("SELECT source_table, target_table FROM table_edges") == [("a", "t")] * 2
+    assert estate.problems() == set()
+
+
+def test_turning_the_option_off_later_shows_both_sides_of_a_former_work_table(estate):
+    log = rows("1", "CREATE TABLE w AS SELECT * FROM a", "INSERT INTO out1 SELECT * FROM w", "DROP TABLE w")
+    run(estate, *log)
+    estate.options("c", enable_temp_table_lineage=False)
+    estate.run()
+    assert estate.edges("unresolved_edges") == {
+        ("c/p.public.a", "p.public.w"),
+        ("p.public.w", "c/p.public.out1"),
+    }
+
+
+@pytest.mark.parametrize("then", [[], ["TRUNCATE w"], ["CREATE TABLE IF NOT EXISTS w (id INT, x INT)"]])
+def test_a_session_that_only_prepared_a_work_table_reads_what_others_put_in_it(estate, then):
+    log = [
+        *rows("1", "CREATE TABLE w (id INT, x INT)", *then),
+        *rows("2", "INSERT INTO w SELECT * FROM a"),
+        *rows("1", "INSERT INTO out1 SELECT * FROM w", "DROP TABLE w"),
+    ]
+    assert run(estate, *log) == {("a", "out1")}

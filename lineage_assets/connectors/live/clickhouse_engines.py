@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from lineage_assets.config.fields import REGEX_SECONDS
 from lineage_assets.connectors.live.crawling import CrawlBuilder
 from lineage_assets.connectors.live.sessions import port_number
 from lineage_assets.model.catalog import Column, Remote, Server, Table
 from lineage_assets.model.names import TableName
+from lineage_assets.model.patterns import REGEX_SECONDS
 from lineage_assets.model.problems import Problem, Reason
 
 _STRING = r"'((?:[^'\\]|\\.)*)'"

@@ -1,0 +1,21 @@
+"""Matches names against the patterns of a configuration."""
+
+import regex
+
+from lineage_assets.model.errors import ConfigError
+
+REGEX_SECONDS = 1.0
+
+
+def matches(patterns: tuple[str, ...], name: str) -> bool:
+    """Whether some pattern matches the start of `name`, in any case."""
+    for pattern in patterns:
+        try:
+            if regex.match(pattern, name, regex.IGNORECASE, timeout=REGEX_SECONDS):
+                return True
+        except TimeoutError:
+            raise ConfigError(
+                f"the pattern {pattern!r} took over {REGEX_SECONDS:g} s on the name {name!r}. "
+                "Remove its nested repetition."
+            ) from None
+    return False
