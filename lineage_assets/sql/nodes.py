@@ -199,6 +199,8 @@ class Range(Node):
     natural: bool = False
     transparent: bool = False
     """The aliases inside its query stay visible, as from one pipe operator to the next."""
+    using_alias: str = ""
+    """Names the merged columns of USING."""
 
 
 class Table(Node):

@@ -12,7 +12,7 @@ from lineage_assets.sql.collector import collector_paused
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.statements import Drop, Rename, Run, Statement, Swap, Use, flatten
 
-ANALYZER_VERSION = 5
+ANALYZER_VERSION = 6
 """Raise it with every change to the nodes, or to what a text gives: stored outlines are then made again."""
 
 

@@ -14,6 +14,7 @@ from lineage_assets.sql.nodes import Range
 from lineage_assets.sql.reading import generators, pivots
 from lineage_assets.sql.reading.parsing import Unreadable
 from lineage_assets.sql.reading.pipes import STAGE
+from lineage_assets.sql.text.simplify import USING_ALIAS
 
 if TYPE_CHECKING:
     from lineage_assets.sql.reading.reader import Reader
@@ -73,6 +74,8 @@ def _join(reader: Reader, join: exp.Expr, found: list[Range]) -> list[Range]:
         "semi" if kind in ("SEMI", "ANTI") and reader.dialect.semi_joins_hide else _SIDES.get(side, "inner")
     )
     right.using = reader.words(join.args.get("using"))
+    if right.using[-2:-1] == [USING_ALIAS]:
+        *right.using, _, right.using_alias = right.using
     right.natural = join.text("method").upper() == "NATURAL"
     conditions = [join.args.get("on"), join.args.get("match_condition")]
     right.on = next(iter(reader.clause(Role.JOIN, conditions)), None)

@@ -9,7 +9,7 @@ from lineage_assets.sql.text.source import Source, words
 
 _HEAD = compiled(
     r"(?P<verb>CREATE|REPLACE|ATTACH)\b(?P<modifiers>(?:[^()]|\(\)){0,300}?)"
-    r"\b(?P<kind>TABLE|VIEW|DICTIONARY) "
+    r"\b(?P<kind>TABLE(?!\s+FUNCTION\s+<name>~\()|VIEW|DICTIONARY) "
     r"(?P<absent>IF\s+NOT\s+EXISTS )?(?P<name><name>)(?:~(?:ON\s+CLUSTER|UUID) (?:<name>|<string>))*+~"
 )
 _QUERY = (

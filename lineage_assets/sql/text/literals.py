@@ -61,6 +61,9 @@ _KEY_ENDS = re.compile(r"\s*:(?![:=])")
 _LAST_WORD = re.compile(r"[\w$#@]*\Z")
 _QUERY_TEXT = re.compile(r"[\s(]*(?:SELECT|WITH|EXEC|EXECUTE|INSERT|UPDATE|MERGE|CALL|/\*|--)", re.I)
 _JSON_PATH = re.compile(r"""(?:(?:lax|strict) +)?\$(?:[.\[][\w.*\[\]"'$ -]*)?""")
+SELECT_HEAD = r"\b(?:SELECT|DISTINCT|ALL|PERCENT|TIES|TOP\s*+(?:\([^()]*+\)|\S++))"
+"""What may stand just before the first item of a T-SQL select list."""
+_AFTER_SELECT_HEAD = re.compile(rf"{SELECT_HEAD}\Z")
 _TIME_UNIT = re.compile(
     r"(?:(?:nano|micro|milli)?second|minute|hour|day|(?:iso)?week|month|quarter|(?:iso)?year|epoch|dow|doy)s?"
     r"|d|dd|mm|yy|yyyy|hh|mi",
@@ -187,9 +190,11 @@ class Literals:
         word = _last_word(before)
         if word == "AS":
             return self._bracket(start).clause == "SELECT"
+        if self._rules.family == "mssql" and _EQUALS.match(self._bare, end):
+            starts_item = before.endswith(",") or _AFTER_SELECT_HEAD.search(before) is not None
+            return starts_item and self._bracket(start).clause == "SELECT"
         if word == "SELECT" or before.endswith(","):
-            assigns = self._rules.family == "mssql" and _EQUALS.match(self._bare, end)
-            return bool(assigns) and self._bracket(start).clause == "SELECT"
+            return False
         follows_value = before.endswith((")", '"', "'", HOLE)) or (
             word and not _BEFORE_A_VALUE.search(before)
         )

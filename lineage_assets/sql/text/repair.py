@@ -8,6 +8,7 @@ import re
 from lineage_assets.sql.text.creates import plain_create
 from lineage_assets.sql.text.guards import guarded
 from lineage_assets.sql.text.lexicon import Lexicon
+from lineage_assets.sql.text.literals import SELECT_HEAD
 from lineage_assets.sql.text.rewrites import Rewrite, Rewrites, through_bracket
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import START, Edit, Source, words
@@ -18,6 +19,7 @@ _TABLE_HINT = (
 )
 _ONLY_COLUMNS = r"CREATE\s[\w\s]{0,40}?\bTABLE (?:IF\s+NOT\s+EXISTS )?<name>~\((?!.*\b(?:SELECT|AS)\b)"
 """Only the names of such a table's columns matter, and vendors' types and options often fail to parse."""
+_NEARBY = 20_000
 _OUTPUT_ENDS = words("INTO|OUTPUT|FROM|WHERE|VALUES|SELECT|DEFAULT")
 _OUTPUT_TARGET = r"INTO (<name>)~(\((?!~SELECT\b)[^()]*+\))?"
 
@@ -77,6 +79,34 @@ def _nested_write(source: Source, found: re.Match[str]) -> list[Edit]:
     ]
 
 
+def _time_window(source: Source, found: re.Match[str]) -> list[Edit]:
+    """GROUP BY window(at, ...) gives its query a struct named `window`, whose bounds come from `at`."""
+    bare, name, call = source.bare, found[1].lower(), found.start()
+    given = source.items(found.end(), source.closing(found.end() - 1))
+    edits = [(*found.span(1), f"{name}_")]
+    depth = 0
+    for mark in reversed(list(compiled(r"[()]|\bSELECT\b").finditer(bare, max(0, call - _NEARBY), call))):
+        depth += {")": 1, "(": -1}.get(mark[0], 0)
+        if mark[0] == "SELECT" and depth == 0 and given:
+            at = source.text[slice(*given[0])]
+            bounds = f"named_struct('start', {at}, 'end', {at})"
+            uses = compiled(rf"{START}(?<!AS\s){found[1]}(?=(~\.)|~(?:,|FROM\b))").finditer(
+                bare, mark.end(), call
+            )
+            return edits + [(*use.span(), bounds if use[1] else f"{bounds} AS `{name}`") for use in uses]
+    return edits
+
+
+def _format_of_trunc(source: Source, found: re.Match[str]) -> list[Edit]:
+    """TRUNC(day, unit)"""
+    given = source.items(found.end(), source.closing(found.end() - 1))
+    if len(given) != 2 or not compiled(_UNIT_COLUMN).fullmatch(source.bare, *given[1]):
+        return []
+    return [(*given[1], f"({source.text[slice(*given[1])]})")]
+
+
+_UNIT_COLUMN = r"(?![\d$])<name>"
+"""Where a unit is a string, a name there is a column. sqlglot would make a keyword of it."""
 _TYPED = (
     r"(?:DATE|TIME|TIMESTAMP|TIMESTAMPTZ|INTERVAL|JSONB?|UUID|NUMERIC|DOUBLE\s+PRECISION|REAL|TEXT|BOOL(?:EAN)?"
     r"|(?:BIG|SMALL)?INT(?:EGER|[248])?|FLOAT[48]?|(?:VAR)?CHAR|CHARACTER\s+VARYING|INET|POINT|MONEY)"
@@ -91,6 +121,11 @@ _REPAIRS = Rewrites(
         "NULL",
     ),
     Rewrite("postgres redshift", "$", rf"{START}(\$\d++)(?!\s)", r"\1 "),  # or `$1,$2` opens a dollar quote
+    Rewrite("postgres redshift", "DATE_TRUNC", rf"\b(DATE_TRUNC)~\(~({_UNIT_COLUMN})~,", r"\1((\2),"),
+    Rewrite("databricks", "DATE_TRUNC", rf"\b(DATE_TRUNC)~\(~({_UNIT_COLUMN})~,", r"\1_(\2,"),
+    Rewrite("postgres", "DATE_PART", rf"\b(DATE_PART)~\(~({_UNIT_COLUMN})~,", r"\1(CONCAT(\2),"),
+    Rewrite("athena", "DATE_", rf"\b(DATE_(?:TRUNC|ADD|DIFF))~\(~({_UNIT_COLUMN})~,", r"\1((\2),"),
+    Rewrite("oracle databricks", "TRUNC", r"\bTRUNC~\(", _format_of_trunc),
     Rewrite("postgres", "LATERAL", r"\bLATERAL\s+(?=ROWS\s+FROM|XMLTABLE|JSON_TABLE)"),
     Rewrite("postgres", "XMLTABLE", r"(\bPATH|\bXMLTABLE~\()~\(~(<string>)~::~TEXT~\)", r"\1 \2"),
     Rewrite("postgres redshift", "EXTRACT", r"\bEXTRACT~\(~\$\d++", "EXTRACT(EPOCH"),
@@ -103,6 +138,8 @@ _REPAIRS = Rewrites(
         r"\1 SELECT * FROM \2",
     ),
     Rewrite("postgres", "DATA", r"\A(CREATE\s+MATERIALIZED\s.*)\bWITH\s+NO\s+DATA~\Z", r"\1"),
+    Rewrite("snowflake", "**", r"([\[(,])~\*\*", r"\1 "),  # a spread array is no star
+    Rewrite("oracle", "EXCHANGE", r"\bFOR\s+EXCHANGE\s+WITH\s+TABLE (<name>).*", r"(LIKE \1)"),
     Rewrite("bigquery", "REPLICA", r"\bAS\s+REPLICA\s+OF\b", "AS SELECT * FROM"),
     Rewrite("mysql", "DEFINER", r"\bDEFINER~=~CURRENT_USER(?:~\(~\))?"),
     Rewrite("mysql", "REPLACE", r"\AREPLACE\b", "INSERT"),
@@ -136,7 +173,7 @@ _REPAIRS = Rewrites(
         r"\A((?:CREATE|REPLACE)\s(?:OR\s+REPLACE\s+)?TABLE\s.*?)\bEMPTY\s+AS\b(.*)",
         r"\1 AS SELECT * FROM (\2) LIMIT 0",
     ),
-    Rewrite("mssql", "'", r"(?:\bSELECT|,)~(<string>)~=(?!=)", _string_alias),
+    Rewrite("mssql", "'", rf"(?:{SELECT_HEAD}|,)~(<string>)~=(?!=)", _string_alias),
     Rewrite("mssql", "WRITE", r"\.WRITE~\(", " = CONCAT("),
     Rewrite("mssql", "$ACTION", r"\$ACTION\b", "NULL"),
     Rewrite("mssql", "OUTPUT", r"\bFROM~(\()(?=~(?:MERGE|UPDATE|DELETE|INSERT)\b)", _nested_write),
@@ -168,6 +205,7 @@ _REPAIRS = Rewrites(
         r"\b(FROM|JOIN|USING)\s+STREAM(?:~\(~(<name>)~\)|\s+(?=<name>\.|(?!WHERE|AS|JOIN|GROUP)\w))",
         r"\1 \2 ",
     ),
+    Rewrite("databricks", "WINDOW", r"(?:\bGROUP\s+BY\b|,)~((?:SESSION_)?WINDOW)~\(", _time_window),
     Rewrite("databricks", "FLOW", r"\ACREATE\s+(?:OR\s+\w++\s+)?FLOW\b.*?\bAS\s+(?=INSERT|AUTO|APPLY)", ""),
     Rewrite("databricks", "'", "<string>", _without_dollar_quotes),
     Rewrite("databricks", "LIVE.", r"\b(FROM|JOIN|USING|INTO)\s+LIVE\.(?=<part>(?!\.))", r"\1 "),

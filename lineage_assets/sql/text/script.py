@@ -143,7 +143,11 @@ def _statement_end(walk: Walk, start: int) -> int:
     if end > 0 and walk.family == "oracle" and compiled(_INLINE_FUNCTION).search(bare, start, end):
         query = compiled(_AFTER_INLINE_FUNCTIONS).search(bare, start)
         end = bare.find(";", query.end()) if query else end
-    return len(bare) if end < 0 else end
+    end = len(bare) if end < 0 else end
+    if walk.family == "clickhouse" and bare.find("PARALLEL", start, end) >= 0:
+        parallel = compiled(control.PARALLEL_WITH).search(bare, start, end)
+        return parallel.start() if parallel else end
+    return end
 
 
 def _read_structure(walk: Walk, start: int) -> int | None:

@@ -9,6 +9,9 @@ from lineage_assets.sql.text.rewrites import Rewrite, Rewrites, through_bracket
 from lineage_assets.sql.text.rules import compiled
 from lineage_assets.sql.text.source import START, Edit, Source, scan, words
 
+USING_ALIAS = "using__alias"
+"""In the list of USING, it stands before the alias of the merged columns."""
+
 
 def simplified(text: str, dialect: str) -> str | None:
     """None if there is nothing to simplify."""
@@ -103,6 +106,29 @@ def _whole_columns(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(*part.span(), "") for part in parts]
 
 
+def _table_parameter(source: Source, found: re.Match[str]) -> list[Edit]:
+    """The argument gives the columns of a parameter of the type TABLE<...>."""
+    depth = 0
+    for mark in compiled("[<>]").finditer(source.bare, found.end()):
+        depth += 1 if mark[0] == "<" else -1
+        if depth == 0:
+            return [(found.end(1), mark.end(), " ANY TYPE")]
+    return []
+
+
+def _json_variables(source: Source, found: re.Match[str]) -> list[Edit]:
+    """JSON_VALUE(a, path PASSING b AS name) is a function of a and b."""
+    closing = source.closing(found.end() - 1)
+    passing = source.find(words("PASSING"), found.end(), closing)
+    if passing is None:
+        return []
+    edits = [(*found.span(), "json__passing("), (*passing.span(), ",")]
+    for start, end in source.items(passing.end(), closing):
+        if name := source.find(words("AS"), start, end):
+            edits.append((name.start(), end, ""))
+    return edits
+
+
 def _without_inline_functions(source: Source, found: re.Match[str]) -> list[Edit]:
     return [(*found.span(), " " if source.bare.startswith("SELECT", found.end()) else "WITH ")]
 
@@ -120,6 +146,14 @@ _SIMPLER = Rewrites(
     Rewrite("", "..", _DIGEST_LIST, "(NULL)"),
     Rewrite("", "...", r",~\.\.\.(?!\.)"),
     Rewrite("mysql", "?", r"\bSEPARATOR~\?"),
+    Rewrite(
+        "mysql",
+        "SELECT",
+        r"\bSELECT(?:\s++(?:ALL|(DISTINCT)(?:ROW)?|HIGH_PRIORITY|STRAIGHT_JOIN"
+        r"|SQL_(?:\w+_RESULT|(?:NO_)?CACHE|CALC_FOUND_ROWS))\b){2,}",
+        r"SELECT \1",
+    ),
+    Rewrite("mysql", "DEFAULT", r"(?<=[=,(+*/-])~DEFAULT~\(~<name>~\)", " NULL"),
     Rewrite("mysql", "SQL_TSI_", r"\bSQL_TSI_", ""),
     Rewrite("oracle snowflake", "&", r"(?<=[(,=<>])~&&?\w++\.?", " NULL"),
     Rewrite("oracle mssql mysql", "", r"([<>!])\s++(?==)|(<)\s++(?=>)", r"\1\2"),
@@ -176,6 +210,7 @@ _SIMPLER = Rewrites(
     Rewrite("bigquery", "[", r"(\bFROM|\bJOIN(?:\s+EACH)?)~\[([\w.$-]++)\]", r"\1 `\2`"),
     Rewrite("bigquery", "EACH", r"\b(JOIN|GROUP)\s+EACH\b", r"\1"),
     Rewrite("bigquery", "TABLE", r"([(,]|=>)~TABLE (<name>)(?=~[,)])", r"\1 (SELECT * FROM \2)"),
+    Rewrite("bigquery", "FUNCTION", r"(?<=[(,])(~<part>)\s+TABLE~(?=<)", _table_parameter),
     Rewrite("bigquery", "MODEL", r"([(,])~MODEL (<name>)(?=~[,)])", r"\1 NULL"),
     Rewrite(
         "bigquery",
@@ -219,7 +254,7 @@ _SIMPLER = Rewrites(
     Rewrite("mssql", "::", r"\b(GEOGRAPHY|GEOMETRY|HIERARCHYID)~::~", r"\1_"),
     Rewrite("mssql", "PARSE", r"\b(?:TRY_)?PARSE(?=~\()", "CAST"),
     Rewrite("mssql", "USING", r"\bUSING~<string>"),
-    Rewrite("postgres", "USING", r"(\bUSING~\([^()]*+\))~AS\s+\w++", r"\1"),
+    Rewrite("postgres", "USING", r"(\bUSING~\([^()]*+)\)~AS (<part>)", rf"\1, {USING_ALIAS}, \2)"),
     Rewrite("postgres", "USING", r"\bUSING~[<>]=?"),
     Rewrite("mysql", "AGAINST", r"\bMATCH\s+(<name>(?:~,~<name>)*+)\s+AGAINST\b", r"MATCH (\1) AGAINST"),
     Rewrite(
@@ -261,6 +296,8 @@ _SIMPLER = Rewrites(
         "WRAPPER",
         r"\bWITH(?:OUT)?\s+(?:(?:UN)?CONDITIONAL\s+)?(?:ARRAY\s+)?WRAPPER\b",
     ),
+    Rewrite("athena oracle postgres", "PASSING", r"\bJSON_(?:VALUE|QUERY|EXISTS)~\(", _json_variables),
+    Rewrite("athena", "RETURNING", r"\bRETURNING\s+\w++(?:~\([\d\s,]*+\))?"),
     Rewrite("oracle postgres", "JSON", r"\bFORMAT\s+JSON\b"),
     Rewrite("oracle postgres mysql", "PATH", r"\bEXISTS\s+(?=PATH\b)"),
     Rewrite("clickhouse", "APPLY", r"\bAPPLY\s+(\w++)(?!~(?:\(|->))", r"APPLY(\1)"),

@@ -47,6 +47,8 @@ def add_range(binder: Binder, node: nodes.Range, scope: Scope) -> Entry:
     scope.trace.inputs.append(relation.trace)
     entry = Entry(node.alias, relation, _qualifiers(binder, node), _keys(node, scope, relation))
     scope.add(entry)
+    if node.using_alias:
+        scope.add(Entry(node.using_alias, Relation(Row(list(entry.keys)), relation.trace), hidden=True))
     if node.on:
         binder.clause(node.on, scope)
     if node.join == "semi":

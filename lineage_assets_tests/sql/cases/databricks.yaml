@@ -121,3 +121,10 @@
   case_sensitive: true
   sql: CREATE TABLE D.`Out` AS SELECT M.A AS MixedCase FROM S m
   columns: {out.MixedCase: s.a}
+- id: time-windows-come-from-their-column
+  dialect: databricks
+  catalog: {visits: at who}
+  sql: |
+    CREATE TABLE o AS SELECT window.start AS x, window, who FROM visits GROUP BY who, window(at, '1 hour');
+    CREATE TABLE q AS SELECT session_window.end AS x FROM visits GROUP BY session_window(at, '1 hour')
+  columns: {o.x: visits.at, o.window: visits.at, o.who: visits.who, q.x: visits.at}

@@ -118,6 +118,9 @@ def _exec_into(walk: Walk, start: int, end: int, target: _Target | None) -> None
         _execute_sql(walk, arguments, _TEXT_POSITION[procedure], target)
     elif procedure == "SP_RENAME":
         _sp_rename(walk, arguments)
+    elif procedure == "SP_XML_PREPAREDOCUMENT" and len(arguments) > 1:  # the handle stands for the document
+        handle, document = sorted(arguments[:2], key=lambda argument: not argument[3])
+        emit_into(walk, [source.group(handle, 2)], f"SELECT {source.group(document, 2)}")
     elif not _SYSTEM.match(plain):
         texts = [(source.group(a, 1), source.group(a, 2) if a[2].startswith("@") else "") for a in arguments]
         walk.emit(Call(name, tuple(texts), *(target or ())))

@@ -12,10 +12,11 @@ from lineage_assets.sql.text.limits import (
     MAX_CONSTANT_VARIABLES,
     MAX_EMBEDDING,
 )
+from lineage_assets.sql.text.lowering.unfinished import GAP, is_known, unfinished
 from lineage_assets.sql.text.source import NAME, STRING, Source, words
 
 Texts = tuple[str | None, ...]
-"""What an expression may be, after branches. None is a value known only at run time."""
+"""What an expression may be, after branches. None and `Unfinished` are values known only at run time."""
 
 UNKNOWN: Texts = (None,)
 
@@ -57,7 +58,7 @@ class Constants:
         self.variables = {
             name: texts
             for name, texts in self.variables.items()
-            if None not in texts or texts == before.get(name)
+            if all(map(is_known, texts)) or texts == before.get(name)
         }
 
     def spend(self, characters: int) -> bool:
@@ -65,6 +66,11 @@ class Constants:
             return self._outer.spend(characters)
         self._allowance -= characters
         return self._allowance >= 0
+
+    def only_text(self, source: Source, start: int, end: int) -> str | None:
+        """What an expression gives, if that is one text and all of it is known."""
+        texts = self.evaluate(source, start, end)
+        return texts[0] if len(texts) == 1 and is_known(texts[0]) else None
 
     def evaluate(self, source: Source, start: int, end: int, depth: int = 0) -> Texts:
         if depth > _DEEPEST:
@@ -89,8 +95,12 @@ class Constants:
             return self._read(source.text[start:end])
         call = _CALL.match(bare, start, end)
         if call is None or source.closing(call.end() - 1, end) != end - 1:
-            return UNKNOWN
-        return self._call(source, call[1], source.items(call.end(), end - 1), depth + 1)
+            texts = UNKNOWN
+        else:
+            texts = self._call(source, call[1], source.items(call.end(), end - 1), depth + 1)
+        if texts == UNKNOWN and bare.find("'", start, end) >= 0:
+            return (unfinished(GAP + source.text[start:end]),)  # its strings may hold a statement
+        return texts
 
     def _read(self, name: str) -> Texts:
         texts = self.variables.get(_key(name), UNKNOWN)
@@ -112,9 +122,9 @@ class Constants:
             return UNKNOWN
         results: list[str | None] = []
         for choice in choices:
-            known = [text for text in choice if text is not None]
-            affordable = len(known) == len(choice) and self.spend(_longest_result(function, known))
-            results.append(function(known, self._rules) if affordable else None)
+            parts = [GAP if text is None else text for text in choice]
+            result = function(parts, self._rules) if self.spend(_longest_result(function, parts)) else None
+            results.append(result if all(map(is_known, choice)) else unfinished(result or GAP))
         return tuple(dict.fromkeys(results))
 
 

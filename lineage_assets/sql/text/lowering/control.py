@@ -33,6 +33,7 @@ _CLOSES = {
     "FOR": (Kind.LOOP,),
     "REPEAT": (Kind.LOOP,),
 }
+PARALLEL_WITH = r"\bPARALLEL\s+WITH\s+(?!FILL\b|TOTALS\b|ROLLUP\b|CUBE\b|TIES\b)"
 _THEN = rf";|{words('THEN')}"
 _CURSOR_CALL = compiled(r"(<name>)~(?:\((.*)\))?")
 _EXECUTE = compiled(r"EXECUTE\s+(?:IMMEDIATE )?")
@@ -50,6 +51,7 @@ def _label(walk: Walk, found: re.Match[str]) -> int:
 @RULES.on("", r"\w++:(?!:)", only="mssql")
 @RULES.on("", r"\\[A-Z][^\n]*+", only="postgres redshift")
 @RULES.on("", r"#(?:VARIABLE_CONFLICT|PRINT_STRICT_PARAMS|OPTION)\s+\w++", only="postgres")
+@RULES.on("", PARALLEL_WITH, only="clickhouse")
 def _skip(walk: Walk, found: re.Match[str]) -> int:
     return found.end()
 

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from lineage_assets.model.problems import Reason
+from lineage_assets.sql.text import strings
 from lineage_assets.sql.text.lowering.queries import QUERY, emit_into, receiver
+from lineage_assets.sql.text.lowering.tables import constant
+from lineage_assets.sql.text.lowering.unfinished import GAP, Unfinished
 from lineage_assets.sql.text.lowering.walk import RUN_TIME_TEXT, Walk
 from lineage_assets.sql.text.pieces import Branch, Hold, Piece, Runs, Sql, Use
 from lineage_assets.sql.text.rules import Rules, compiled
@@ -24,13 +27,19 @@ _PLACEHOLDER = re.compile(r"\?|(?<![\w$])\$\d+|(?<![\w:\"')\]]):\w+")
 
 def text_of(walk: Walk, start: int, end: int) -> str:
     """Every text that an expression may give, as one script."""
-    texts = walk.values.evaluate(walk.source, start, end)
+    texts = dict.fromkeys(map(_statement, walk.values.evaluate(walk.source, start, end)))
     if not any(texts):
         return RUN_TIME_TEXT
     text = "\n;\n".join(RUN_TIME_TEXT if text is None else text for text in texts)
     if not walk.values.spend(len(text)):
         return RUN_TIME_TEXT
     walk.note(start, end, text, is_sql=True)
+    return text
+
+
+def _statement(text: str | None) -> str | None:
+    if isinstance(text, Unfinished):
+        return text.replace(GAP, RUN_TIME_TEXT) if text.is_harmless else None
     return text
 
 
@@ -82,6 +91,8 @@ def _with_arguments(walk: Walk, text: str, arguments: Sequence[tuple[int, int]])
             count += 1
             name = f"argument__{count}"
         emit_into(walk, [name], f"SELECT {source.text[start:end]}")
+        if alias and walk.family == "databricks":
+            text = _with_identifier(walk, text, name, start, end)
     inner = scan(text, walk.rules)
     edits, seen = [], list[str]()
     for found in _PLACEHOLDER.finditer(inner.bare):
@@ -100,6 +111,17 @@ def _with_arguments(walk: Walk, text: str, arguments: Sequence[tuple[int, int]])
         if position <= count and inner.bare[found.start() - 2 : found.start()] != ";\n":
             edits.append((*found.span(), f" argument__{position} "))
     return inner.edited(edits, walk.rules).text
+
+
+def _with_identifier(walk: Walk, text: str, name: str, start: int, end: int) -> str:
+    """IDENTIFIER(:name) is followed when its argument is a constant."""
+    inner = scan(text, walk.rules)
+    calls = compiled(r"\bIDENTIFIER~\(~(:\w++)~\)").finditer(inner.bare)
+    spans = [call.span(1) for call in calls if call[1] == f":{name.upper()}"]
+    value = constant(walk, start, end) if spans else None
+    if value is None or not walk.values.spend(len(value) * len(spans)):
+        return text
+    return inner.edited([(*span, strings.encode(value, walk.rules)) for span in spans], walk.rules).text
 
 
 @RULES.on("EXECUTE", r"(?:IMMEDIATE\s+FROM|TASK|ALERT|NOTEBOOK|DBT\s+PROJECT)\s", only="snowflake")

@@ -89,8 +89,7 @@ def resolved(walk: Walk, start: int, end: int) -> Source:
     edits, at = [], start
     while call := _IDENTIFIER.search(source.bare, at, end):
         at = source.closing(call.end() - 1, end)
-        names = walk.values.evaluate(source, call.end(), at)
-        name = names[0] if len(names) == 1 else None
+        name = walk.values.only_text(source, call.end(), at)
         if name and walk.values.spend(len(name)) and _NAME.fullmatch(scan(name, walk.rules).bare):
             walk.note(call.end(), at, name, is_sql=False)
             edits.append((call.start() - start, at + 1 - start, f" {name} "))

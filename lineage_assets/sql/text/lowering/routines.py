@@ -9,14 +9,14 @@ from lineage_assets.sql.text.lowering import dynamic
 from lineage_assets.sql.text.lowering.queries import emit_query, emit_return
 from lineage_assets.sql.text.lowering.variables import parameters
 from lineage_assets.sql.text.lowering.walk import Kind, Walk
-from lineage_assets.sql.text.pieces import Assign, Call, Definition, Hold, Return
+from lineage_assets.sql.text.pieces import Assign, Call, Declare, Definition, Hold, Return
 from lineage_assets.sql.text.rules import Rules, compiled
 from lineage_assets.sql.text.source import STRING, scan, words
 
 RULES: Rules[Callable[[Walk, re.Match[str]], int | None]] = Rules()
 
 _CREATE = (
-    r"(?:(?:OR\s+\w++|TEMP|TEMPORARY|SECURE|(?:NON)?EDITIONABLE|AGGREGATE|TABLE|CONSTRAINT|EXTERNAL|PUBLIC"
+    r"(?:(?:OR\s+\w++|TEMPORARY|TEMP|SECURE|(?:NON)?EDITIONABLE|AGGREGATE|TABLE|CONSTRAINT|EXTERNAL|PUBLIC"
     r"|PRIVATE|DEFINER~=~(?:<part>|<string>|\(~\))++)~)*+"
 )
 _NAMED = r" (?:IF\s+NOT\s+EXISTS )?(?P<name><name>)~"
@@ -191,6 +191,8 @@ def _enter(walk: Walk, header: Definition, body: str, *, single: bool = False) -
     for position, name in enumerate(header.parameters, 1):
         if f"${position}" in body and walk.family in ("postgres", "redshift"):
             walk.emit(Assign((f"${position}",), f"SELECT {name}"))
+    if header.columns and compiled(r"\bRETURN\s+NEXT~;").search(body):
+        walk.emit(Declare(header.columns))
     own = (header.name or "").rpartition(".")[2]
     if any(f"{own}.{name}".upper() in body for name in header.parameters):
         walk.emit(Hold(own, f"SELECT {', '.join(header.parameters)}"))

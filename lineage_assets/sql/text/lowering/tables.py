@@ -39,8 +39,7 @@ _COLUMN = compiled(rf"{_NOT_A_COLUMN}(<part>)(?:\s+(?:TO\s+)?(<part>))?")
 
 def constant(walk: Walk, start: int, end: int, *, note: bool = True) -> str | None:
     """The one text that an expression gives, such as a name."""
-    texts = walk.values.evaluate(walk.source, start, end)
-    text = texts[0] if len(texts) == 1 else None
+    text = walk.values.only_text(walk.source, start, end)
     if text is None or not walk.values.spend(len(text)):
         return None
     if note:
@@ -184,7 +183,48 @@ def _mutation(walk: Walk, statement: Source, found: re.Match[str]) -> None:
 
 @RULES.on("ALTER", rf"{_ALTER}MODIFY\s+QUERY ", only="clickhouse")
 def _modify_query(walk: Walk, statement: Source, found: re.Match[str]) -> None:
-    emit_query(walk, f"CREATE VIEW {statement.group(found, 'table')} AS {statement.text[found.end() :]}")
+    view, query = statement.group(found, "table"), statement.text[found.end() :]
+    if target := walk.view_targets.get(view.replace("`", "")):
+        emit_query(walk, f"CREATE MATERIALIZED VIEW {view} TO {target} AS {query}")
+    else:
+        emit_query(walk, f"CREATE VIEW {view} AS {query}")
+
+
+@RULES.on(
+    "CREATE",
+    r"MATERIALIZED\s+VIEW (?:IF\s+NOT\s+EXISTS )?(<name>)~(?:ON\s+CLUSTER (?:<name>|<string>)~)?"
+    r"(?:REFRESH\s[\w\s,.]{1,200}?)?\bTO (<name>)",
+    only="clickhouse",
+)
+def _view_with_target(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    walk.view_targets[statement.group(found, 1).replace("`", "")] = statement.group(found, 2)
+    emit_query(walk, statement)
+
+
+@RULES.on("LOAD", r"DATA\s+(INTO|OVERWRITE)\s+TEMP(?:ORARY)?\s+TABLE (<name>)~(\()?", only="bigquery")
+def _load_temporary(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    columns = statement.text[found.start(3) : statement.closing(found.start(3)) + 1] if found[3] else ""
+    absent = "IF NOT EXISTS" if found[1] == "INTO" else ""
+    emit_query(walk, f"CREATE TEMP TABLE {absent} {statement.group(found, 2)} {columns}")
+
+
+@RULES.on(
+    "CREATE",
+    r"SCHEMA (?:AUTHORIZATION )?(<part>)(?: AUTHORIZATION <part>)? (?=(?:CREATE|GRANT)\s)",
+    only="postgres redshift oracle",
+)
+def _schema_with_elements(walk: Walk, statement: Source, found: re.Match[str]) -> None:
+    """The tables and views that follow with no semicolon belong to the new schema."""
+    mentions = list(compiled(r"\b(TABLE|VIEW|FROM|JOIN) (<part>)(?!~\.)").finditer(statement.bare))
+    own = {statement.group(one, 2).lower() for one in mentions if one[1] in ("TABLE", "VIEW")}
+    edits = [
+        (one.start(2), one.start(2), f" {statement.group(found, 1)}.")
+        for one in mentions
+        if statement.group(one, 2).lower() in own
+    ]
+    starts = re.finditer(words("CREATE", "GRANT(?! OPTION)"), statement.bare)
+    edits += [(start.start(), start.start(), ";") for start in starts]
+    walk.emit(*walk.embedded(statement.edited(edits, walk.rules).text))
 
 
 @RULES.on("ALTER", r"[^()]{0,200}?(?=\bVIEW\s+<name>~(?:\([^()]*+\)~)?(?:WITH\s[\w\s,]+?)?AS\b)")

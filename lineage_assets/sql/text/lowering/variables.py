@@ -39,6 +39,8 @@ _DYNAMIC = compiled(r"~EXECUTE\s+(?:IMMEDIATE )?")
 TARGETS = compiled(r"~(?:STRICT\s+)?(:?<name>(?:~\(~\w++~\))?(?:~,~:?<name>(?:~\(~\w++~\))?)*+)")
 _PARAMETER = compiled(r"(?:(?:IN|OUT|INOUT|VARIADIC)\s+)*+(<part>)")
 _CONVERTED_CURSOR = compiled(r"DBMS_SQL\.TO_(?:REFCURSOR|CURSOR_NUMBER)~\(~(\w++)~\)")
+_CONSTRUCTOR = compiled(r"\(~(?:NEW\s+)?<name>~\(.*\)~\)")
+_STRUCT_TYPE = compiled(r"~((?:ARRAY~<~)?STRUCT~<.*>)~")
 _METHODS = ("COUNT", "DELETE", "EXTEND", "FIRST", "LAST", "TRIM")
 _INDEX = re.compile(r"\s*[(\[].*[)\]]", re.S)
 
@@ -77,7 +79,9 @@ def _declare_names(walk: Walk, found: re.Match[str], end: int) -> None:
     )
     shape = _shape(walk, source.group(found, "type"), is_row=is_row)
     walk.declare_in_block(*names)
+    struct = _STRUCT_TYPE.fullmatch(source.bare, found.end(1), default.start() if default else end)
     for name in names:
+        walk.struct_types[name.upper()] = source.group(struct, 1) if struct else ""
         if kind in walk.collections or is_foreign_type or (shape is None and _has_elements(walk, name)):
             walk.collections.add(name.upper())
         if shape is None:
@@ -173,6 +177,8 @@ def assign(walk: Walk, name: str, start: int, end: int, operator: str = "") -> N
     if converted := _CONVERTED_CURSOR.fullmatch(source.bare, start, end):
         start, end = converted.span(1)
     value = resolved(walk, start, end).text
+    if (struct := walk.struct_types.get(name.upper())) and not is_constant(source.bare[start:end]):
+        value = f"CAST({value} AS {struct})"
     if operator:
         texts = walk.values.appended(name, texts) if operator == "+" else UNKNOWN
         value = f"{name} {operator} ({value})"
@@ -300,6 +306,10 @@ def _return(walk: Walk, found: re.Match[str], end: int) -> None:
         emit_query(
             walk, f"SELECT * FROM {_holder(name)}" if name in walk.cursors else f"SELECT {name}.*", Return
         )
+    elif not name and "NEXT" in found[0] and walk.results:
+        emit_query(walk, f"SELECT {', '.join(walk.results)}", Return)
+    elif found[0].startswith("PIPE") and not _CONSTRUCTOR.fullmatch(value.bare):
+        emit_query(walk, f"SELECT {value.text} AS column_value", Return)
     elif name not in ("NEW", "OLD") and not is_constant(name):
         emit_return(walk, value)
 

@@ -103,6 +103,11 @@ class Walk:
         """The types of records, and of collections of records."""
         self.records: dict[str, Shape] = {}
         self.collections: set[str] = set()
+        self.struct_types: dict[str, str] = {}
+        """The declared types that name the fields of a variable."""
+        self.view_targets: dict[str, str] = {}
+        """The TO table of each materialized view that this text creates."""
+        self._outer_results: tuple[str, ...] = outer.results if outer else ()
         self.statements = 0
         self.depth: int = outer.depth + 1 if outer else 0
         self.follows_strings: bool = outer.follows_strings if outer else True
@@ -129,6 +134,12 @@ class Walk:
     @property
     def routine(self) -> Frame:
         return next((frame for frame in reversed(self.frames) if frame.header), self.frames[0])
+
+    @property
+    def results(self) -> tuple[str, ...]:
+        """The variables that make up a row of the innermost function's result."""
+        header = self.routine.header
+        return header.columns or header.outputs if header else self._outer_results
 
     def own(self, *names: str) -> None:
         """These variables belong to the innermost routine."""
