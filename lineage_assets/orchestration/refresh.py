@@ -21,8 +21,8 @@ from lineage_assets.orchestration.watch import FileLedger
 from lineage_assets.pipeline.reports import CrawlReport, MineReport
 from lineage_assets.pipeline.runner import Pipeline
 
-# Polars reads one file on all cores. More threads than this only add memory.
-FILE_THREADS = 2
+# Enough to keep reading while others wait for the store or the parsers. More only add memory.
+FILE_THREADS = 3
 _ACTIVITIES = {Kind.CATALOG: "crawling", Kind.DBT: "reading dbt artifacts", Kind.QUERIES: "mining"}
 _log = logging.getLogger(__name__)
 

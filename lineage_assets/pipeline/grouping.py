@@ -25,7 +25,7 @@ from lineage_assets.sql.outline import Outline
 from lineage_assets.store import runs
 from lineage_assets.store.database import Database
 from lineage_assets.store.processes import Process, add_processes
-from lineage_assets.store.working import recall_all, remember
+from lineage_assets.store.working import recall, remember
 
 _REPLAY_OPTIONS = {
     "enable_temp_table_lineage",
@@ -37,18 +37,24 @@ _VARIED = {"row": pl.Int64, "process": pl.Int64}
 
 
 def regroup(estate: Estate) -> None:
+    signatures = {
+        name: digest(estate.origins[name].defaults, options.model_dump(include=_REPLAY_OPTIONS))
+        for name, options in estate.config.connections.items()
+    }
     with estate.transaction() as database:
-        remembered = recall_all(database, "replay/")
-        for name, options in estate.config.connections.items():
-            signature = digest(estate.origins[name].defaults, options.model_dump(include=_REPLAY_OPTIONS))
-            if remembered.get(name) != signature:
-                runs.mark_all_days(database, name)
-                remember(database, f"replay/{name}", signature)
-        dirty = runs.dirty_origins(database)
-    for name in dirty:
-        with estate.transaction() as database:
-            varied = _Grouping(database, estate, name).varied_rows()
-            runs.count_runs(database, name, varied)
+        remembered = recall(database, "replay") or {}
+        if changed := [name for name in signatures if remembered.get(name) != signatures[name]]:
+            runs.mark_all_days(database, changed)
+            remember(database, "replay", remembered | signatures)
+        if not (dirty := runs.dirty_origins(database)):
+            return
+        varied = [pl.DataFrame(schema=_VARIED)]
+        for name, shapes_sessions, names, destinations in runs.replay_signs(database, dirty):
+            grouping = _Grouping(database, estate, name)
+            work = grouping.named_as_work(names, destinations)
+            if shapes_sessions or work:
+                varied.append(grouping.varied_rows(work))
+        runs.count_runs(database, dirty, pl.concat(varied))
 
 
 class _Grouping:
@@ -66,8 +72,14 @@ class _Grouping:
         patterns = options.work_table_patterns if self._joins else ()
         self._is_named_as_work = cache(lambda table: matches(patterns, table))
 
-    def varied_rows(self) -> pl.DataFrame:
-        rows = self._rows()
+    def named_as_work(self, names: list[str], destinations: list[str]) -> set[str]:
+        return set(filter(self._is_named_as_work, {*names, *map(self._last_part, destinations)}))
+
+    def _last_part(self, destination: str) -> str:
+        return self._dialect.parse_name(destination, Defaults()).table.lower()
+
+    def varied_rows(self, named_as_work: set[str]) -> pl.DataFrame:
+        rows = self._rows(named_as_work)
         missing = set(rows["process"].unique()) - self._logged.keys()
         self._load(runs.logged_processes(self._database, self._origin.name, missing) if missing else [])
         sequence = list(meanings(rows.select("process", "session").iter_rows(), self._logged, self._dialect))
@@ -84,7 +96,7 @@ class _Grouping:
         add_processes(self._database, [process for process in self._processes.values() if process.base])
         return pl.DataFrame(varied, _VARIED, orient="row")
 
-    def _rows(self) -> pl.DataFrame:
+    def _rows(self, named_as_work: set[str]) -> pl.DataFrame:
         origin = self._origin.name
         self._load(runs.shaping_processes(self._database, origin))
         done = {p: effects_of(entry, entry.defaults, self._dialect) for p, entry in self._logged.items()}
@@ -96,13 +108,10 @@ class _Grouping:
         removed = self._unowned(
             lasting(name for found in done.values() for name in found.removes - found.creates)
         )
-        work = {name.table.lower() for name in removed}
-        work.update(filter(self._is_named_as_work, runs.logged_names(self._database, origin)))
+        work = named_as_work | {name.table.lower() for name in removed}
         destinations = {
-            process: self._dialect.parse_name(text, Defaults()).table.lower()
-            for process, text in runs.logged_destinations(self._database, origin)
+            p: self._last_part(text) for p, text in runs.logged_destinations(self._database, origin)
         }
-        work.update(filter(self._is_named_as_work, destinations.values()))
 
         def naming(names: set[str]) -> list[int]:
             filling = [process for process, table in destinations.items() if table in names]

@@ -56,7 +56,7 @@ def prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
     logging.disable(logging.CRITICAL)  # parsers log the text that they cannot read
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)  # a tree is many objects, all freed together
+    gc.set_threshold(500, 20, 100)  # free each statement's tree at once, while it is in the processor's cache
     if parent := multiprocessing.parent_process():
         _end_with(parent)
 

@@ -16,21 +16,23 @@ _LOGGED = """
     JOIN outlines o ON o.statement = p.statement AND o.parser = m.parser
     WHERE p.origin = $1 AND p.kind = 'query' AND p.base IS NULL AND o.body IS NOT NULL
 """
-_IS_DIRTY = "EXISTS (FROM dirty WHERE dirty.day IS NOT DISTINCT FROM d.day)"
+_IS_DIRTY = "EXISTS (FROM dirty WHERE dirty.origin = d.origin AND dirty.day IS NOT DISTINCT FROM d.day)"
 _COUNT_RUNS = f"""
     INSERT INTO process_days
     WITH mine AS (
-        SELECT coalesce(v.process, e.process) AS process, started, earliest, "user"
+        SELECT connection AS origin, coalesce(v.process, e.process) AS process, started, earliest, "user"
         FROM executions e LEFT JOIN varied v ON v.row = e.rowid
-        WHERE connection = $1 AND NOT rolled_up AND (started IS NULL OR started >= $2)
+        WHERE connection IN (SELECT origin FROM dirty) AND NOT rolled_up AND (started IS NULL OR started >= $1)
     ), sightings AS (
-        SELECT process, started::DATE AS day, 1 AS runs, started AS first, started AS moment, "user" FROM mine
-        UNION ALL SELECT process, earliest::DATE, 0, earliest, earliest, "user" FROM mine WHERE earliest IS NOT NULL
-        UNION ALL SELECT process, day, unnest([runs]), first_seen, unnest([last_seen, previous_seen]), unnest(users)
-            FROM compacted_days WHERE origin = $1 AND day >= $2)
-    SELECT $1, process, day, sum(runs), min(first), max(moment, 2)[2], max(moment),
+        SELECT origin, process, started::DATE AS day, 1 AS runs, started AS first, started AS moment, "user" FROM mine
+        UNION ALL
+        SELECT origin, process, earliest::DATE, 0, earliest, earliest, "user" FROM mine WHERE earliest IS NOT NULL
+        UNION ALL
+        SELECT origin, process, day, unnest([runs]), first_seen, unnest([last_seen, previous_seen]), unnest(users)
+        FROM compacted_days WHERE day >= $1)
+    SELECT origin, process, day, sum(runs), min(first), max(moment, 2)[2], max(moment),
         coalesce(list(DISTINCT "user") FILTER ("user" IS NOT NULL), [])
-    FROM sightings d WHERE {_IS_DIRTY} GROUP BY process, day
+    FROM sightings d WHERE {_IS_DIRTY} GROUP BY origin, process, day
 """
 
 
@@ -54,15 +56,22 @@ def dirty_origins(database: Database) -> list[str]:
     )
 
 
-def mark_all_days(database: Database, origin: str) -> None:
-    database.run(
-        "INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE origin = $1", origin
+def mark_all_days(database: Database, origins: list[str]) -> None:
+    sql = (
+        "INSERT INTO dirty_days SELECT DISTINCT origin, day FROM process_days WHERE list_contains($1, origin)"
     )
+    database.run(sql, origins)
 
 
-def logged_names(database: Database, origin: str) -> list[str]:
-    """The last part of every name in a connection's log."""
-    return database.column(f"SELECT DISTINCT unnest(o.names) {_LOGGED}", origin)
+def replay_signs(database: Database, origins: list[str]) -> list[tuple[str, bool, list[str], list[str]]]:
+    """For each log: whether it shapes sessions or had work tables, its names, and its destinations as written."""
+    return database.rows(
+        """SELECT p.origin, bool_or(o.shapes_session) OR p.origin IN (SELECT origin FROM work_names),
+               list_distinct(flatten(list(o.names))), list_distinct(list(p.destination))
+           FROM processes p JOIN outlines o USING (statement)
+           WHERE list_contains($1, p.origin) AND p.kind = 'query' GROUP BY p.origin ORDER BY p.origin""",
+        origins,
+    )
 
 
 def logged_destinations(database: Database, origin: str) -> list[tuple[int, str]]:
@@ -127,22 +136,22 @@ def store_work_names(
     database.append("work_names", found)
 
 
-def count_runs(database: Database, origin: str, varied: pl.DataFrame) -> None:
+def count_runs(database: Database, origins: list[str], varied: pl.DataFrame) -> None:
     """Count the dirty days again. `varied` gives the process of the rows whose session changed their meaning."""
-    days = database.column(
-        """SELECT day FROM dirty_days WHERE connection = $1
-           UNION SELECT started::DATE FROM executions WHERE rowid IN (SELECT row FROM varied)
-           UNION SELECT day FROM process_days
-           WHERE origin = $1 AND process IN (SELECT id FROM processes WHERE base IS NOT NULL)""",
-        origin, varied=varied,
+    dirty = database.frame(
+        """FROM (
+               SELECT connection AS origin, day FROM dirty_days
+               UNION SELECT connection, started::DATE FROM executions SEMI JOIN varied ON row = executions.rowid
+               UNION SELECT origin, day FROM process_days
+               WHERE process IN (SELECT id FROM processes WHERE base IS NOT NULL))
+           WHERE list_contains($1, origin)""",
+        origins, varied=varied,
     )  # fmt: skip
-    dirty = pl.DataFrame({"day": days}, {"day": pl.Date})
-    database.run(f"DELETE FROM process_days d WHERE origin = $1 AND {_IS_DIRTY}", origin, dirty=dirty)
-    first = min((day for day in days if day), default=date.max)
-    database.run(_COUNT_RUNS, origin, first, varied=varied, dirty=dirty)
+    database.run(f"DELETE FROM process_days d WHERE {_IS_DIRTY}", dirty=dirty)
+    database.run(_COUNT_RUNS, dirty["day"].min() or date.max, varied=varied, dirty=dirty)
     # Rows that another run has mined and not parsed yet could not be replayed, so their days stay dirty.
     database.run(
-        """DELETE FROM dirty_days WHERE connection = $1 AND NOT EXISTS (
-               FROM processes WHERE origin = $1 AND statement NOT IN (SELECT statement FROM outlines))""",
-        origin,
+        """DELETE FROM dirty_days WHERE list_contains($1, connection) AND connection NOT IN (
+               SELECT origin FROM processes WHERE statement NOT IN (SELECT statement FROM outlines))""",
+        origins,
     )
