@@ -24,7 +24,7 @@ JOBS = {
     "run": ("", [["lineage-assets", "run"]]),
     "serve": ("", [["lineage-assets", "serve"]]),
     "ui": ("", [["dagster", "dev", "-w", str(ROOT / "workspace.yaml")]]),
-    "test": ("[dev]", [["pytest", "-n", "auto", "--dist", "loadfile"]]),
+    "test": ("[dev]", [["pytest", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder"]]),
     "lint": ("[dev]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
 }
 

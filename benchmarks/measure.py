@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,13 +25,16 @@ class Measured(NamedTuple):
 def measure(*command: str | Path) -> Measured:
     began, peak, cpu = time.monotonic(), 0, dict[int, float]()
     with tempfile.TemporaryFile("w+") as output, psutil.Popen(command, stdout=output) as process:
-        while True:
+        family: list[psutil.Process] = [process]
+        for tick in count():
+            if tick % 10 == 5:  # looking for children reads all of /proc, which would slow the command down
+                with suppress(psutil.Error):
+                    family = [process, *process.children(recursive=True)]
             resident = 0
-            with suppress(psutil.Error):
-                for member in (process, *process.children(recursive=True)):
-                    with suppress(psutil.Error):
-                        resident += member.memory_info().rss
-                        cpu[member.pid] = sum(member.cpu_times()[:2])
+            for member in family:
+                with suppress(psutil.Error):
+                    resident += member.memory_info().rss
+                    cpu[member.pid] = sum(member.cpu_times()[:2])
             peak = max(peak, resident)
             with suppress(psutil.TimeoutExpired):
                 status = process.wait(0.1)

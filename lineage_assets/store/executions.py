@@ -25,6 +25,10 @@ class Merged(NamedTuple):
     """Those of the added rows."""
 
 
+_MAY_BE_KNOWN = """
+    SELECT EXISTS (FROM executions SEMI JOIN ids USING (id) WHERE connection = $1)
+        OR EXISTS (FROM compacted_days WHERE origin = $1 AND last_seen >= $2::TIMESTAMP)
+"""
 _OFFERED = """
     CREATE OR REPLACE TEMP TABLE offered_rows AS
     SELECT o.*, e.rowid AS stored, e.started AS stored_last, coalesce(e.earliest, e.started) AS stored_first
@@ -54,9 +58,13 @@ def merge_executions(
     database: Database, connection: str, dialect: str, rows: pl.DataFrame, limit: int | None
 ) -> Merged:
     """Store the rows that are new, at most `limit`. Of an id seen again, the first and last times are kept."""
-    database.run(_OFFERED, connection, offered=_distinct(rows))
-    if database.value("SELECT true FROM compacted_days LIMIT 1"):
-        database.run(_COUNTED, connection)
+    rows = _distinct(rows)
+    if (limit is None or rows.height <= limit) and not database.value(
+        _MAY_BE_KNOWN, connection, rows["started"].min(), ids=rows.select("id")
+    ):
+        return _add_all(database, connection, rows)
+    database.run(_OFFERED, connection, offered=rows)
+    database.run(_COUNTED, connection)
     [(new, wider)] = database.rows(
         f"SELECT count(*) - count(stored), count(*) FILTER ({_WIDER}) FROM offered_rows"
     )
@@ -83,6 +91,16 @@ def merge_executions(
     )
     database.run("DROP TABLE offered_rows")
     return Merged(new, bool(new or wider), left_over, processes)
+
+
+def _add_all(database: Database, connection: str, rows: pl.DataFrame) -> Merged:
+    """The usual case, in which every row is new."""
+    database.run(
+        "INSERT INTO executions BY NAME SELECT $1 AS connection, * FROM added", connection, added=rows
+    )
+    days = pl.concat([rows["started"], rows["earliest"].drop_nulls()]).dt.date().unique()
+    database.run("INSERT INTO dirty_days SELECT $1, unnest($2::DATE[])", connection, days.to_list())
+    return Merged(rows.height, changed=True, left_over=False, processes=rows["process"].unique().to_list())
 
 
 def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
