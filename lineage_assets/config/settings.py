@@ -58,7 +58,9 @@ class Config(Settings):
         None, description="Roll executions older than this up by statement and day."
     )
     dask_scheduler: str | None = Field(None, description="Parse and bind on this dask.distributed cluster.")
-    explorer_url: str = Field("http://127.0.0.1:8765", description="Where Dagster's links to the explorer go.")
+    explorer_url: str = Field(
+        "http://127.0.0.1:8765", description="Where Dagster's links to the explorer go."
+    )
     checks: Checks = Field(Checks(), description="Thresholds of the asset checks.")
     sensors: Sensors = Field(Sensors(), description="How the sensors watch files and inputs.")
     parallel_connections: PositiveInt = Field(8, description="Live connections that a run reads at once.")
