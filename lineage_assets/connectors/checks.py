@@ -54,6 +54,6 @@ def _logs(settings: Connection) -> Iterator[Finding]:
 
 def _dbt(settings: Connection) -> Iterator[Finding]:
     crawl = read_dbt(settings)
-    counts = {"model": crawl.models, "table": crawl.tables, "exposure": crawl.exposures}
-    yield Finding(True, "dbt", ", ".join(count(len(found), noun) for noun, found in counts.items()))
+    counts = {"model": len(crawl.models), "table": len(crawl.tables), "exposure": len(crawl.exposures)}
+    yield Finding(True, "dbt", ", ".join(count(number, noun) for noun, number in counts.items()))
     yield from problem_findings("dbt", crawl.problems)

@@ -81,17 +81,24 @@ class Attribution:
         return list({table.name: table for table in tables if table}.values())
 
     def routine(self, name: TableName) -> KnownRoutine | None:
+        found = self._routine(name)
+        if not found:
+            return None
+        self.in_routine = True
+        defaults = self._estate.origins[found.connection].completed(found.database, found.schema)
+        return KnownRoutine(found.name, Step(Outline.decode(found.body), defaults))
+
+    def has_routine(self, name: TableName) -> bool:
+        return self._routine(name) is not None
+
+    def _routine(self, name: TableName) -> RoutineVersion | None:
         spot = place(name, self._origin, self._estate.origins)
         self.lookups.add(name_key(*spot.name[:3]))
         if spot.name.table.lower() not in self._estate.routine_names:
             return None
         versions = self._sliced(self._estate.routines, spot.name.table.lower())
         owners, _ = self._owners(spot, self._matching(spot.name, versions, self._origin), self._origin)
-        if not owners:
-            return None
-        found, self.in_routine = owners[0], True
-        defaults = self._estate.origins[found.connection].completed(found.database, found.schema)
-        return KnownRoutine(found.name, Step(Outline.decode(found.body), defaults))
+        return owners[0] if owners else None
 
     def server(self, name: str) -> RemoteServer | None:
         return remote_server(name, self._origin, self._estate.origins)

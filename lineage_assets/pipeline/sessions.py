@@ -102,6 +102,17 @@ def emptied(outline: Outline) -> set[str]:
     return {name[-1].lower() for name in names}
 
 
+def overwritten(outline: Outline) -> set[str]:
+    """The same for the tables in which an UPDATE sets columns of every row."""
+    return {
+        name[-1].lower()
+        for statement in outline.statements
+        if isinstance(statement, st.Run) and isinstance(update := statement.query, Update)
+        if len(update.ranges) == 1 and not update.clauses
+        for name in statement.writes
+    }
+
+
 def created_if_absent(outline: Outline) -> set[str]:
     """The last parts, in lower case, of the names of CREATE TABLE IF NOT EXISTS."""
     statements = st.flatten(outline.statements, definitions=False)

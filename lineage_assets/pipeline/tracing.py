@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from lineage_assets.model.flow import ColumnFlow, Flow, Role, Write
 from lineage_assets.model.names import Defaults, TableName
 from lineage_assets.model.problems import Problem, Reason
@@ -14,6 +16,7 @@ from lineage_assets.sql.bind import bind
 from lineage_assets.sql.binding import Step
 from lineage_assets.sql.dialects import get_dialect
 from lineage_assets.sql.outline import Outline
+from lineage_assets.sql.statements import Definition
 
 MAX_EPOCHS = 64
 """How many changes of a process's tables are followed back into history."""
@@ -107,6 +110,8 @@ def _flows(job: Job, detail: Detail, steps: list[Step], catalog: Attribution) ->
 
 
 def _flow(job: Job, detail: Detail, steps: list[Step], catalog: Attribution) -> Flow:
+    if steps and job.kind == "query":
+        steps = [*steps[:-1], _without_crawled_routines(steps[-1], catalog)]
     flow = bind(steps, catalog) if steps else Flow()
     if job.failure:
         flow.problems.append(job.failure)
@@ -126,6 +131,20 @@ def _flow(job: Job, detail: Detail, steps: list[Step], catalog: Attribution) -> 
             write.replaces |= write.target == found.handle and write.target not in flow.reads
     flow.problems = [_placed(problem, job) for problem in flow.problems]
     return flow
+
+
+def _without_crawled_routines(step: Step, catalog: Attribution) -> Step:
+    """A logged CREATE PROCEDURE moves no data. Where the crawl has the routine, only today's body counts."""
+    outline, dialect = step.outline, get_dialect(step.outline.dialect)
+    kept = [
+        statement
+        for statement in outline.statements
+        if not (isinstance(statement, Definition) and statement.name)
+        or not catalog.has_routine(dialect.complete(statement.name, step.defaults))
+    ]
+    if len(kept) == len(outline.statements):
+        return step
+    return step._replace(outline=replace(outline, statements=kept, problems=outline.problems if kept else []))
 
 
 def _found(name: TableName | None, catalog: Attribution, owner: str | None = None) -> Found | None:

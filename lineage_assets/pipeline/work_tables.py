@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lineage_assets.model.flow import MAYBE_TEMP
 from lineage_assets.model.names import TableName
 from lineage_assets.pipeline.jobs import Detail, Earlier
-from lineage_assets.pipeline.sessions import Meaning, Variant, created_if_absent, emptied
+from lineage_assets.pipeline.sessions import Meaning, Variant, created_if_absent, emptied, overwritten
 from lineage_assets.sql.dialects import Dialect
 
 MAX_CONTEXT = 2000
@@ -37,6 +37,11 @@ class _Holder:
     seen: set[_Repeat] = field(default_factory=set)
     """Since it was last emptied."""
     emptyings: dict[_Repeat, _Filling] = field(default_factory=dict)
+    order_matters: bool = False
+    """An UPDATE has overwritten whole columns, so a repeat may bring a lost source back."""
+    settled: _Filling | None = None
+    repeats: dict[_Repeat, _Filling] = field(default_factory=dict)
+    """The last run of each repeat since `settled`, in order."""
 
 
 class _Use(NamedTuple):
@@ -50,6 +55,7 @@ class _Use(NamedTuple):
     creates_temp: bool
     removes: bool
     empties: bool
+    overwrites: bool
     if_absent: bool
     hollows: bool
 
@@ -118,6 +124,7 @@ class Replay:
                 creates_temp=name in done.temporary,
                 removes=name in done.removes,
                 empties=table in empties,
+                overwrites=table in overwritten(meaning.outline),
                 if_absent=table in if_absent,
                 hollows=(name in done.creates or table in empties) and done.reads <= {name},
             )
@@ -162,12 +169,21 @@ class Replay:
         age = len(holder.steps) if use.empties or others != parents else 0
         key = meaning, tuple(parent.shape for parent in others), age
         built_on = (holder.head, *others) if holder.head else others
+        holder.order_matters |= use.overwrites
         if use.empties:  # the table is again as it was the last time, and what filled it since may come anew
             holder.seen.clear()
             holder.head = holder.emptyings.setdefault(key, self._filling(meaning, built_on))
         elif key not in holder.seen:
             holder.seen.add(key)
             holder.head = self._filling(meaning, built_on)
+        else:
+            if holder.order_matters and holder.settled:
+                holder.repeats.pop(key, None)
+                holder.head = self._filling(meaning, (holder.settled, *holder.repeats.values(), *others))
+                holder.repeats[key] = self._filling(meaning, others)
+            return
+        holder.settled = holder.head
+        holder.repeats.clear()
 
     def _filling(self, meaning: Meaning, parents: tuple[_Filling, ...]) -> _Filling:
         shape = self._shapes.setdefault((meaning, tuple(p.shape for p in parents)), len(self._shapes))

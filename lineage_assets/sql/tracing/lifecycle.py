@@ -118,14 +118,16 @@ def clone_schema(binder: Binder, node: nodes.CloneSchema, outer: Scope | None) -
     return no_rows()
 
 
-def _move(binder: Binder, contents: Relation, table: Located) -> None:
+def _move(binder: Binder, contents: Relation, table: Located, *, replaces: bool = False) -> None:
     layout = binder.tables.layout(table)
-    deliver(binder, table, by_name(layout, contents.row), Trace(contents.trace))
+    deliver(binder, table, by_name(layout, contents.row), Trace(contents.trace), replaces=replaces)
 
 
 def rename(binder: Binder, node: st.Rename) -> None:
+    """A work table that was built and is now renamed into place replaces the table. A swap replaces none."""
     session = binder.session
     old = binder.tables.locate(node.old)
+    was_built = old.key in session.held and old.key not in session.set_aside
     contents = binder.tables.read(old)
     name = new_name(node, keeps_schema=not binder.dialect.renames_into_default)
     temporary = old.key in session.temporary
@@ -135,8 +137,10 @@ def rename(binder: Binder, node: st.Rename) -> None:
         _define(binder, new, contents.row)
     if temporary:
         session.temporary.add(new.key)
+    if new.held and not was_built:
+        session.set_aside.add(new.key)
     session.held.pop(new.key, None)
-    _move(binder, contents, new)
+    _move(binder, contents, new, replaces=was_built)
 
 
 def swap(binder: Binder, node: st.Swap) -> None:
@@ -156,6 +160,7 @@ def drop(binder: Binder, node: st.Drop) -> None:
 def _remove(binder: Binder, table: Located) -> None:
     session = binder.session
     session.temporary.discard(table.key)
+    session.set_aside.discard(table.key)
     for known in (session.held, session.layouts, session.stored, session.computed):
         known.pop(table.key, None)
 

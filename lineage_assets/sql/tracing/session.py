@@ -54,6 +54,8 @@ class Session:
     held: dict[TableName, Relation] = field(default_factory=dict)
     """The contents of temp and work tables, by match key."""
     temporary: set[TableName] = field(default_factory=set)
+    set_aside: set[TableName] = field(default_factory=set)
+    """The work tables that are lasting ones under another name."""
     layouts: dict[TableName, Layout] = field(default_factory=dict)
     computed: dict[TableName, list[Item]] = field(default_factory=dict)
     stored: dict[TableName, Relation] = field(default_factory=dict)
