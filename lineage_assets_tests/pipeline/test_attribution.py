@@ -265,6 +265,16 @@ def test_a_procedure_is_named_on_its_edges_and_a_call_is_followed(estate):
     assert estate.edges() == set()
 
 
+def test_a_logged_definition_gives_way_to_the_crawled_body_of_its_procedure(estate):
+    def defined(source):
+        return f"CREATE PROCEDURE p.d.load() BEGIN INSERT INTO p.d.t SELECT id FROM p.d.{source}; END"
+
+    tables = {f"p.d.{name}": "id" for name in ("old", "new", "t")}
+    estate.connection("a", tables, routines={"p.d.load": defined("new")}, log=[defined("old")]).run()
+    assert estate.edges() == {("a/p.d.new", "a/p.d.t")}
+    assert estate.problems() == set()
+
+
 @pytest.mark.parametrize("kind", ["view", "query", "stored_procedure"])
 def test_each_kind_of_lineage_can_be_turned_off_after_it_was_stored(estate, kind):
     tables = {f"p.d.{name}": "id" for name in ("s", "view", "query", "stored_procedure")}

@@ -226,3 +226,31 @@ def test_a_session_that_only_prepared_a_work_table_reads_what_others_put_in_it(e
         *rows("1", "INSERT INTO out1 SELECT * FROM w", "DROP TABLE w"),
     ]
     assert run(estate, *log) == {("a", "out1")}
+
+
+@pytest.mark.parametrize("order", ["aba", "abab", "ababa", "babba"])
+def test_the_last_update_of_a_whole_temp_table_gives_its_column(estate, order):
+    updates = [f"UPDATE w SET x = (SELECT max(x) FROM {source})" for source in order]
+    log = rows("1", "CREATE TEMP TABLE w (id int, x int)", *updates, "INSERT INTO out1 SELECT * FROM w")
+    run(estate, *log)
+    assert estate.column_edges() == {(f"c/p.public.{order[-1]}.x", "c/p.public.out1.x")}
+
+
+def test_a_table_that_is_built_and_renamed_into_place_replaces_the_old_one(estate):
+    def build(session, source):
+        return rows(
+            session,
+            f"CREATE TABLE out1__dbt_tmp AS SELECT * FROM {source}",
+            "ALTER TABLE out1 RENAME TO out1__dbt_backup",
+            "ALTER TABLE out1__dbt_tmp RENAME TO out1",
+            "DROP TABLE out1__dbt_backup",
+        )
+
+    assert run(estate, *build("1", "a"), *build("2", "b"), *build("3", "b")) == {("b", "out1")}
+
+
+def test_a_swap_by_three_renames_replaces_neither_table(estate):
+    loads = rows("1", "INSERT INTO out1 SELECT * FROM a", "INSERT INTO out2 SELECT * FROM b")
+    moves = [("out1", "w"), ("out2", "out1"), ("w", "out2")]
+    swap = rows("2", *(f"ALTER TABLE {old} RENAME TO {new}" for old, new in moves))
+    assert run(estate, *loads, *swap) >= {("a", "out1"), ("b", "out2")}
