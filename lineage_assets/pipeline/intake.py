@@ -17,6 +17,8 @@ from lineage_assets.store.working import Store, note_change
 
 _ROWS_A_COMMIT = 250_000
 _STATEMENTS_A_COMMIT = 5000
+_BYTES_AT_ONCE = 8 * 2**20
+"""Small batches wait for each other, since each pass of the fingerprints has a fixed cost."""
 _PLACE = ("text_fault", "database_name", "schema_name", "destination_table", "replaces")
 _CONTENT = ("query_text", "start_time", "user_name", "session_id")
 
@@ -34,21 +36,40 @@ class Intake:
     ) -> None:
         self._store, self._connection, self._dialect = store, connection, dialect
         self._limit, self._report = limit, report
+        self._waiting: list[pl.DataFrame] = []
+        self._waiting_bytes = 0.0
         self._rows: list[pl.DataFrame] = []
+        self._count = 0
         self._processes: dict[int, Process] = {}
         self._examples: dict[int, _Example] = {}
 
     @property
     def is_due(self) -> bool:
-        rows = sum(frame.height for frame in self._rows)
         return (
-            rows >= min(_ROWS_A_COMMIT, self._limit or _ROWS_A_COMMIT)
+            self._count >= min(_ROWS_A_COMMIT, self._limit or _ROWS_A_COMMIT)
             or len(self._examples) >= _STATEMENTS_A_COMMIT
         )
 
     def add(self, rows: pl.DataFrame, source: str) -> None:
         if rows.is_empty():
             return
+        self._count += rows.height
+        self._waiting.append(rows.with_columns(source=pl.lit(source), batch=len(self._waiting)))
+        self._waiting_bytes += rows.estimated_size() + 16 * rows.height * rows.width
+        if self._waiting_bytes >= _BYTES_AT_ONCE:
+            self._narrow()
+
+    def discard(self, source: str) -> None:
+        """Forget the rows of `source` that are not stored yet."""
+        self._narrow()
+        kept = (frame.filter(pl.col("source") != source) for frame in self._rows)
+        self._rows = [frame for frame in kept if frame.height]
+
+    def _narrow(self) -> None:
+        """Put the number of its process in place of each waiting row's text."""
+        if not self._waiting:
+            return
+        rows, self._waiting, self._waiting_bytes = pl.concat(self._waiting), [], 0
         rows = self._with_place(rows).with_columns(
             fingerprint=fingerprints(rows["query_text"], self._dialect)
         )
@@ -64,13 +85,14 @@ class Intake:
             started="start_time",
             user="user_name",
             session="session_id",
-            source=pl.lit(source),
+            source="source",
             position="position",
         )
         self._rows.append(narrow.rechunk())
 
     def flush(self) -> None:
         """Store what was gathered. Sets `report.limited` if the limit left some new rows out."""
+        self._narrow()
         if not self._rows:
             return
         with self._store.transaction() as database:
@@ -82,7 +104,7 @@ class Intake:
         }
         with self._store.transaction() as database:
             self._store_rows(database, statements)
-        self._rows, self._processes, self._examples = [], {}, {}
+        self._rows, self._count, self._processes, self._examples = [], 0, {}, {}
 
     def _store_rows(self, database: Database, statements: dict[int, Statement]) -> None:
         report = self._report
@@ -138,8 +160,7 @@ def _identities(rows: pl.DataFrame) -> pl.Series:
         connection.execute("SET enable_progress_bar = false")
         parts = "query_text, epoch_us(start_time), user_name, session_id"
         digests = connection.from_arrow(content).select(f"md5(concat_ws(chr(0), {parts})) AS id").pl()["id"]
-    repeat = (
-        pl.when(pl.col("session_id").is_not_null()).then(pl.int_range(pl.len()).over("digest")).otherwise(0)
-    )
+    place = pl.int_range(pl.len()).over("digest", "batch")
+    repeat = pl.when(pl.col("session_id").is_not_null()).then(place).otherwise(0)
     named = pl.coalesce("query_id", pl.format("{}#{}", "digest", repeat))
-    return rows.select("query_id", "session_id", digest=digests).select(named).to_series()
+    return rows.select("query_id", "session_id", "batch", digest=digests).select(named).to_series()

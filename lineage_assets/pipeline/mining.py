@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.logs import has_only_grown, log_files, read_log
 from lineage_assets.connectors.protocol import Batch, Bookmark, Warehouse, Window
+from lineage_assets.model.errors import SourceError
 from lineage_assets.model.problems import Problem, Reason
 from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.intake import Intake
@@ -56,6 +57,9 @@ class Coverage(msgspec.Struct):
         return bool(self.span and without(within(wanted, self.span), self.windows))
 
 
+_Read = dict[str, tuple[Coverage, list[Problem]]]
+
+
 class Miner:
     """One run of one connection. `parse` is called whenever rows have been stored."""
 
@@ -78,21 +82,24 @@ class Miner:
             source: msgspec.json.decode(state, type=Coverage) for source, state in stored.items()
         }
         self._intake = self._new_intake()
+        self._read: _Read = {}
+        """The files whose coverage and notes are stored as soon as their rows are."""
 
     def mine_files(self, window: Window, catch_up: bool) -> None:
         wanted, began = self._wanted(window, catch_up), clock.now()
         files = {_FILE + self._short(path): path for path in log_files(self._options)}
         options = digest(reading_options(self._options), self._config.start_date, self._config.end_date)
         for source, path in files.items():
-            signature = digest(options, file_signature(path))
-            coverage = self._held(source, signature)
-            if coverage is None:
-                coverage = self._grown(source, path, options, wanted, signature) or Coverage(signature)
-                self._mine_file(source, path, coverage, wanted, options)
-            elif coverage.lacks(wanted):
-                self._mine_file(source, path, replace(coverage, prefix=None), wanted, options)
+            try:
+                if coverage := self._unfinished(source, path, wanted, options):
+                    self._mine_file(source, path, coverage, wanted, options)
+            except SourceError:  # the files before it still count
+                self._intake.discard(source)
+                self._flush()
+                raise
             if self.report.limited:
                 break
+        self._flush()
         self._finish_files(files, wanted, began)
 
     def mine_live(self, warehouse: Warehouse, window: Window, catch_up: bool) -> None:
@@ -110,9 +117,12 @@ class Miner:
             )
         for part in missing:
             for complete_until in self._take(warehouse.history(part), _LIVE, [_ALL_TIME], notes, part.end):
+                self._flush()
+                if self.report.limited:
+                    break
                 done = Window(part.start, min(complete_until, now - warehouse.lateness))
                 coverage.windows = united([*coverage.windows, done])
-                self._cover(_LIVE, coverage, notes)
+                self._cover({_LIVE: (coverage, notes)})
             if self.report.limited:
                 break
         self._finish(_resume_point(coverage.windows, max(self._floor(), oldest)))
@@ -141,6 +151,14 @@ class Miner:
         folder = self._config.store.parent
         return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
+    def _unfinished(self, source: str, path: Path, wanted: list[Window], options: int) -> Coverage | None:
+        """What to go on from, if the file may have wanted rows that are not stored."""
+        signature = digest(options, file_signature(path))
+        coverage = self._held(source, signature)
+        if coverage is None:
+            return self._grown(source, path, options, wanted, signature) or Coverage(signature)
+        return replace(coverage, prefix=None) if coverage.lacks(wanted) else None
+
     def _grown(
         self, source: str, path: Path, options: int, wanted: list[Window], signature: int
     ) -> Coverage | None:
@@ -163,7 +181,7 @@ class Miner:
         batches = (self._measured(batch, coverage, notes, options) for batch in read)
         for _ in self._take(batches, source, without(wanted, coverage.windows), notes, self._range.end):
             coverage.windows = united([*coverage.windows, *wanted])
-            self._cover(source, coverage, [*notes, *self._outside(source, coverage.outside)])
+            self._read[source] = coverage, [*notes, *self._outside(source, coverage.outside)]
         self.report.rows_out_of_range += coverage.outside
 
     def _measured(self, batch: Batch, coverage: Coverage, notes: list[Problem], options: int) -> Batch:
@@ -194,7 +212,7 @@ class Miner:
         notes: list[Problem],
         end: datetime,
     ) -> Iterator[datetime]:
-        """Store the rows in `windows`, yielding each time before which all of them are stored."""
+        """Take in the rows in `windows`, yielding each time before which all of them are taken in."""
         timely = pl.any_horizontal(
             pl.col("start_time").is_null(),
             *(pl.col("start_time").is_between(*w, closed="left") for w in windows),
@@ -205,39 +223,35 @@ class Miner:
             notes += batch.problems[: max(0, _MAX_NOTES + 1 - len(notes))]
             self._intake.add(batch.rows.filter(timely), source)
             self._progress(self.report.rows_read)
-            if self._intake.is_due or batch.complete_until:
+            if self._intake.is_due:
                 self._flush()
-                if self.report.limited:
-                    return
-                if batch.complete_until:
-                    yield min(batch.complete_until, end)
-        self._flush()
-        if not self.report.limited:
-            yield end
+            if self.report.limited:
+                return
+            if batch.complete_until:
+                yield min(batch.complete_until, end)
+        yield end
 
     def _flush(self) -> None:
+        """Store the rows that were taken in and then, if the limit left none out, what they cover."""
+        read, self._read = self._read, {}
         before = self.report.rows_mined
         self._intake.flush()
         if self.report.rows_mined > before:
             self.report.statements_parsed += self._parse()
+        if read and not self.report.limited:
+            self._cover(read)
 
-    def _cover(self, source: str, coverage: Coverage, notes: list[Problem]) -> None:
-        if len(notes) > _MAX_NOTES:
-            more = Problem(
-                Reason.BAD_ROW, source.removeprefix(_FILE), f"Only its first {_MAX_NOTES} faults are listed."
-            )
-            notes = [
-                *notes[:_MAX_NOTES],
-                more,
-                *(note for note in notes[_MAX_NOTES:] if note.reason != Reason.BAD_ROW),
-            ]
-        self._coverage[source] = coverage
+    def _cover(self, read: _Read) -> None:
+        covered = {source: coverage for source, (coverage, _) in read.items()}
+        self._coverage |= covered
+        states = {source: msgspec.json.encode(coverage).decode() for source, coverage in covered.items()}
         with self._store.transaction() as database:
-            executions.store_coverage(
-                database, self._connection, source, msgspec.json.encode(coverage).decode()
-            )
-            if catalogs.store_notes(database, Shelf(self._connection, source), notes):
-                note_change(database)
+            executions.store_coverage(database, self._connection, states)
+            noted = catalogs.noted_sources(database, self._connection)
+            for source, (_, notes) in read.items():
+                shelf = Shelf(self._connection, source)
+                if (notes or source in noted) and catalogs.store_notes(database, shelf, _cut(notes, source)):
+                    note_change(database)
 
     def _finish_files(self, files: dict[str, Path], wanted: list[Window], began: datetime) -> None:
         if gone := [source for source in self._coverage if source not in files]:
@@ -265,6 +279,19 @@ class Miner:
             values = {"first_mined": first, "mined_at": clock.now(), "resume_point": resume_point}
             if executions.update_mining(database, self._connection, **values).mined_at is None:
                 note_change(database)
+
+
+def _cut(notes: list[Problem], source: str) -> list[Problem]:
+    if len(notes) <= _MAX_NOTES:
+        return notes
+    more = Problem(
+        Reason.BAD_ROW, source.removeprefix(_FILE), f"Only its first {_MAX_NOTES} faults are listed."
+    )
+    return [
+        *notes[:_MAX_NOTES],
+        more,
+        *(note for note in notes[_MAX_NOTES:] if note.reason != Reason.BAD_ROW),
+    ]
 
 
 def _resume_point(covered: list[Window], floor: datetime) -> datetime:

@@ -159,6 +159,10 @@ def store_annotations(database: Database, shelf: Shelf, annotations: Sequence[An
     return _replace(database, "annotations", shelf, frame_of(_Annotated, rows))
 
 
+def noted_sources(database: Database, connection: str) -> set[str]:
+    return set(database.column("SELECT DISTINCT source FROM notes WHERE connection = $1", connection))
+
+
 def store_notes(database: Database, shelf: Shelf, problems: Sequence[Problem]) -> bool:
     return _replace(database, "notes", shelf, frame_of(Problem, problems))
 

@@ -138,9 +138,14 @@ def read_coverage(database: Database, connection: str) -> dict[str, str]:
     return dict(database.rows("SELECT source, state FROM coverage WHERE connection = $1", connection))
 
 
-def store_coverage(database: Database, connection: str, source: str, state: str) -> None:
-    database.run("DELETE FROM coverage WHERE connection = $1 AND source = $2", connection, source)
-    database.run("INSERT INTO coverage VALUES ($1, $2, $3)", connection, source, state)
+def store_coverage(database: Database, connection: str, states: dict[str, str]) -> None:
+    rows = pl.DataFrame({"source": list(states), "state": list(states.values())})
+    database.run(
+        "DELETE FROM coverage WHERE connection = $1 AND source IN (SELECT source FROM given)",
+        connection,
+        given=rows,
+    )
+    database.run("INSERT INTO coverage SELECT $1, source, state FROM given", connection, given=rows)
 
 
 def forget_sources(database: Database, connection: str, sources: list[str]) -> None:

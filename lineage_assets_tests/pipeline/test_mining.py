@@ -7,6 +7,7 @@ import pytest
 from lineage_assets.model.errors import SourceError
 from lineage_assets.pipeline import parsing, resolving
 from lineage_assets.pipeline.dispatch import Dispatcher
+from lineage_assets_tests.support import write_csv
 
 TABLES = {f"p.d.{name}": "id" for name in ("s", "t1", "t2", "t3")}
 
@@ -200,3 +201,40 @@ def test_the_faults_of_a_log_are_not_listed_once_its_lineage_is_turned_off(estat
     estate.options("a", process_query_lineage=False)
     estate.run()
     assert estate.problems() == set()
+
+
+def daily_files(estate, **options):
+    """Three files of two rows. The first has a third, with no text."""
+    for n in (1, 2, 3):
+        rows = [[f"{n}.{run}", write(n)["query_text"], f"2026-01-0{n} 0{run}:00:00"] for run in (1, 2)]
+        rows += [["bad", "", "2026-01-01 09:00:00"]] * (n == 1)
+        write_csv(estate.folder / f"days/{n}.csv", ["query_id", "query_text", "start_time"], rows)
+    return estate.connection("a", TABLES, query_log_file_path="days", **options)
+
+
+def test_small_files_that_are_stored_together_each_keep_their_own_faults_and_coverage(estate):
+    assert daily_files(estate).run()["a"][1].rows_mined == 6
+    assert estate.problems() == {("a", "bad_row", "1.csv, line 4")}
+    first = estate.folder / "days/1.csv"
+    first.write_text("".join(first.read_text().splitlines(keepends=True)[:3]))
+    assert estate.run()["a"][1].rows_read == 2
+    assert (targets(estate), estate.problems()) == (["1", "2", "3"], set())
+
+
+def test_the_files_before_an_unreadable_one_are_not_read_again(estate):
+    daily_files(estate)
+    second = estate.folder / "days/2.csv"
+    sound = second.read_bytes()
+    second.write_bytes(b"\x1f\x8b cut short")
+    with pytest.raises(SourceError, match=r"2\.csv"):
+        estate.run()
+    second.write_bytes(sound)
+    mined = estate.run()["a"][1]
+    assert (mined.rows_read, mined.rows_mined, targets(estate)) == (4, 4, ["1", "2", "3"])
+
+
+@pytest.mark.parametrize("limit", [1, 3, 5])
+def test_result_limit_passes_no_row_of_a_folder_of_files(estate, limit):
+    daily_files(estate, result_limit=limit)
+    mined = [estate.run()["a"][1].rows_mined for _ in range(6 // limit + 1)]
+    assert (max(mined), sum(mined), targets(estate)) == (limit, 6, ["1", "2", "3"])
