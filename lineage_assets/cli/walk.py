@@ -124,8 +124,8 @@ def _branches(walk: Walk, edges: list[Edge]) -> dict[End, list[tuple[End, Edge]]
         near, far = (source, target) if walk.direction == "downstream" else (target, source)
         if edge.type == "direct":
             first_column.setdefault(far.table, far)
-        elif edge.type == "indirect" and near.column is None:
-            # Upstream, it leads into a table, and hangs under the first of its columns that was reached.
+        elif walk.start.column is not None and near.column is None:
+            # An edge of the whole table hangs under the first of its columns that was reached.
             near = first_column[near.table]
         branches[near].append((far, edge))
     return branches

@@ -57,6 +57,12 @@ def walk(snapshot: Snapshot, name: str | End, route: Route) -> Walk:
         raise UsageError(f"There is no kind of edge `{min(unknown)}`. Choose from: {', '.join(KINDS)}.")
     start = snapshot.find(name)
     depths, truncated = reach(snapshot, (start.id, start.column), route)
+    if start.column is not None and route.direction == "downstream" and route.indirect:
+        for link, depth in _exposures(snapshot, start.id, depths, route):
+            if depth - 1 == route.depth or len(depths) == route.limit:
+                truncated = True
+            else:
+                depths[link] = depth
     edges = describe(snapshot, depths)
     tables = {start.id} | {link.source for link in depths} | {link.target for link in depths}
     gaps = {edge.target for edge in edges if edge.partial}
@@ -99,6 +105,20 @@ def steps(snapshot: Snapshot, starts: Collection[Point], route: Route) -> Iterat
         seen |= frontier
         if frontier and step is _column_step:
             snapshot.once(Indexes).note_step(snapshot, *sides(route.direction))
+
+
+def _exposures(
+    snapshot: Snapshot, start: int, depths: dict[Link, int], route: Route
+) -> list[tuple[Link, int]]:
+    """An exposure names tables and no columns, so it may show any column of them. Nearest first."""
+    exposures = set(snapshot.values("SELECT id FROM nodes WHERE kind = 'exposure'"))
+    if not exposures:
+        return []
+    reached = {link.target: depth for link, depth in reversed(depths.items()) if link.type == "direct"}
+    reached[start] = 0
+    links = _table_step(snapshot, {table: {None} for table in reached}, route)
+    found = [(link, reached[link.source] + 1) for link in links if link.target in exposures]
+    return sorted(found, key=lambda one: (one[1], one[0].source, one[0].target))
 
 
 def _table_step(snapshot: Snapshot, wanted: Wanted, route: Route) -> list[Link]:

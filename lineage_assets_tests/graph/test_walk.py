@@ -29,6 +29,18 @@ def test_a_column_is_followed_across_connections(demo):
     assert not walk.truncated and not walk.partial
 
 
+def test_a_column_is_followed_to_the_exposures_that_read_its_tables(demo):
+    def exposures(**options):
+        walk = demo.lineage.downstream("shop.public.customers.email", **options)
+        found = [edge for edge in walk.edges if walk.nodes[edge.target].kind == "exposure"]
+        return [(edge.target, edge.type, edge.depth) for edge in found], walk.truncated
+
+    assert exposures() == ([("analytics/customer_360", "table", 4)], False)
+    assert exposures(indirect=False) == exposures(kinds=["link", "view", "query"]) == ([], False)
+    assert exposures(depth=3) == exposures(limit=5) == ([], True)
+    assert "├─ customer_360  dbt" in demo.text("downstream", "dim_customers.email")
+
+
 def test_indirect_use_is_marked_and_not_followed(tangle):
     walk = tangle.lineage.downstream("main/raw.x")
     assert short(walk.edges) == [("raw.x", "mid.x"), ("mid.x", "top"), ("mid.x", "v1.x")]
