@@ -64,7 +64,10 @@ def test_filters_choose_the_edges_to_follow(demo, tangle):
     assert short(tangle.lineage.downstream("mid", kinds=["view"]).edges) == [("mid", "v1"), ("v1", "v2")]
     assert short(tangle.lineage.downstream("mid.x", kinds=["view"]).edges) == [("mid.x", "v1.x")]
     walk = demo.lineage.downstream("stg_customers.email", connections=["analytics"])
-    assert short(walk.edges) == [("stg_customers.email", "dim_customers.email")]
+    assert short(walk.edges) == [
+        ("stg_customers.email", "dim_customers.email"),
+        ("dim_customers", "analytics/customer_360"),
+    ]
     assert "Choose from: analytics" in demo.run("upstream", "win_back", "--connection", "nope").stderr
 
 
