@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 import dagster as dg
 
 from lineage_assets.config.settings import Config
+from lineage_assets.model import clock
 from lineage_assets.orchestration.layout import Layout, identifier
 from lineage_assets.orchestration.metadata import latest_metadata
 from lineage_assets.orchestration.steps import Kind, Step
@@ -64,7 +65,7 @@ def _mined(subject: Subject) -> Verdict:
 
 def _fresh(subject: Subject) -> Verdict:
     config, state = subject.config, subject.states[subject.name]
-    now = datetime.now(UTC).replace(tzinfo=None)
+    now = clock.now()
     if config.end_date and config.end_date < now.date():
         return Verdict(True, "`end_date` has closed this archive.")
     settings = config.connections[subject.name]

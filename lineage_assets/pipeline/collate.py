@@ -14,7 +14,7 @@ from lineage_assets.config.connection import Generic
 from lineage_assets.config.loading import build_config, validate
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.logs import log_files, read_log
-from lineage_assets.connectors.live.history import utc_now
+from lineage_assets.model import clock
 from lineage_assets.model.errors import ConfigError, SourceError
 from lineage_assets.store.working import Store
 
@@ -127,7 +127,7 @@ def _remembered_login(name: str, service: Service) -> Options:
 
 def first_day(connections: dict[str, Options], folder: Path) -> date:
     """A `start_date` that leaves out nothing that the converted workflows would have read."""
-    now = utc_now()
+    now = clock.now()
     durations = (str(options.get("query_log_duration")) for options in connections.values())
     times = [now - timedelta(min(int(days), 3650) if days.isdigit() else 1) for days in durations]
     for options in connections.values():

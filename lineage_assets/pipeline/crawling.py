@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from lineage_assets.config.connection import Connection
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Annotation, Crawl, Remote, Table
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
-from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.definitions import definitions_of, exposure_name
 from lineage_assets.pipeline.members import SURROUNDINGS, Surroundings
 from lineage_assets.pipeline.reports import PREVIEW_ROWS, CrawlReport

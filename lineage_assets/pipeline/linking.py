@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Table
 from lineage_assets.model.problems import Problem
-from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.definitions import define
 from lineage_assets.pipeline.jobs import Detail
 from lineage_assets.pipeline.links import match, same_location

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from lineage_assets.config.settings import Config
 from lineage_assets.connectors.files.logs import has_only_grown, log_files, read_log
 from lineage_assets.connectors.protocol import Batch, Bookmark, Warehouse, Window
+from lineage_assets.model import clock
 from lineage_assets.model.errors import SourceError
 from lineage_assets.model.problems import Problem, Reason
-from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.intake import Intake
 from lineage_assets.pipeline.intervals import united, within, without
 from lineage_assets.pipeline.members import digest

@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from lineage_assets.config.settings import Config
-from lineage_assets.pipeline import clock
+from lineage_assets.model import clock
 from lineage_assets.pipeline.dispatch import Dispatcher
 from lineage_assets.pipeline.grouping import regroup
 from lineage_assets.pipeline.linking import refresh_links

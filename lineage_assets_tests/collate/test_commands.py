@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from lineage_assets.cli.app import app
 from lineage_assets.config.loading import load_config
-from lineage_assets.connectors.live.history import utc_now
+from lineage_assets.model import clock
 from lineage_assets_tests.collate.files import POSTGRES, workflow
 from lineage_assets_tests.connectors.clouds.databricks_api import DatabricksApi
 from lineage_assets_tests.connectors.contract.stage import SECRET
@@ -76,7 +76,7 @@ def from_csv(estate, *statements, **config):
 
 @pytest.mark.slow
 def test_services_are_ingested_file_by_file_and_lineage_reaches_across_them(estate, api):
-    now = utc_now()
+    now = clock.now()
     api.query("INSERT INTO shop.sales.totals SELECT id, amount FROM crm.sales.leads", now - timedelta(days=1))
     api.query(LOAD_SQL, now - timedelta(days=3))
     ingest(metadata(estate, api))

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Server
 from lineage_assets.model.names import Defaults, TableName
-from lineage_assets.pipeline import clock
 from lineage_assets.pipeline.aliases import place
 from lineage_assets.pipeline.jobs import Origin
 

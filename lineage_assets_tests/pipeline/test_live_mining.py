@@ -7,8 +7,9 @@ import pytest
 
 from lineage_assets.config.servers import Postgres
 from lineage_assets.connectors.protocol import HISTORY_SCHEMA, Batch
+from lineage_assets.model import clock
 from lineage_assets.model.errors import SourceError, TransientSourceError
-from lineage_assets.pipeline import clock, runner
+from lineage_assets.pipeline import runner
 
 TABLES = {"p.d.s": "id", "p.d.t": "id"}
 SQL = "INSERT INTO p.d.t SELECT id FROM p.d.s"

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from lineage_assets.config.loading import load_config
-from lineage_assets.pipeline import clock
+from lineage_assets.model import clock
 from lineage_assets.pipeline.runner import Pipeline
 from lineage_assets.store.reader import open_published
 

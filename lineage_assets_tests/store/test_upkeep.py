@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from lineage_assets.cli import main
-from lineage_assets.pipeline import clock
+from lineage_assets.model import clock
 from lineage_assets.store.working import Store, working_folder
 
 TABLES = {f"p.d.{name}": "id" for name in ("s", "t", "late")}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 
 from lineage_assets.config.connection import Connection
-from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Batch, Finding, Warehouse, Window
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Crawl
 from lineage_assets.model.errors import SourceError
 from lineage_assets.model.plurals import count
@@ -63,7 +63,7 @@ def problem_findings(subject: str, problems: Iterable[Problem]) -> Iterator[Find
 
 
 def _recent_history(warehouse: Warehouse) -> Iterator[Finding]:
-    now = utc_now()
+    now = clock.now()
     stream = warehouse.history(Window(now - timedelta(days=1), now + timedelta(minutes=5)))
     first: Batch | None = next(stream, None)
     more = next(stream, None) is not None

@@ -38,10 +38,6 @@ def marked(sql: str) -> str:
     return " ".join([first, OWN_MARK, *rest]).rstrip()
 
 
-def utc_now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
-
-
 def batches(
     runs: Iterable[Run | Problem], mends: Mapping[Reason, Problem] | None = None, oldest_first: bool = False
 ) -> Iterator[Batch]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from lineage_assets.config.servers import Postgres
 from lineage_assets.connectors.live.crawling import CrawlBuilder
-from lineage_assets.connectors.live.history import Run, batches, utc_now
+from lineage_assets.connectors.live.history import Run, batches
 from lineage_assets.connectors.live.libpq import LibpqWarehouse
 from lineage_assets.connectors.live.sessions import Session, port_number
 from lineage_assets.connectors.protocol import Batch, Window
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Column, Crawl, Redirect, Remote, Server, Table
 from lineage_assets.model.names import TableName
 from lineage_assets.model.problems import Problem, Reason
@@ -157,7 +158,7 @@ class PostgresWarehouse(LibpqWarehouse[Postgres]):
             SELECT d.datname, r.rolname, s.queryid, s.query
             FROM {view} s JOIN pg_database d ON d.oid = s.dbid LEFT JOIN pg_roles r ON r.oid = s.userid
             WHERE s.queryid IS NULL OR s.query IS NULL OR {self.kept()}"""
-        now = utc_now()
+        now = clock.now()
         seen = set()
         for database, role, number, text in session.rows(view, sql, self.history_mend(_SET_UP)):
             key = f"{database}/{role}/{'hidden' if number is None else number}"

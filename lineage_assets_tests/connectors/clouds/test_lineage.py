@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from lineage_assets.connectors.live.bigquery import catalog
-from lineage_assets.connectors.live.history import utc_now
+from lineage_assets.model import clock
 from lineage_assets_tests.connectors.clouds.athena_api import ACCOUNT, AthenaApi, storage
 from lineage_assets_tests.connectors.clouds.bigquery_api import BigQueryApi, reference
 from lineage_assets_tests.connectors.clouds.databricks_api import DatabricksApi
@@ -23,12 +23,12 @@ MINUTE = timedelta(minutes=1)
 
 @pytest.fixture
 def estate(tmp_path):
-    return Estate(tmp_path, start_date=str(utc_now().date() - timedelta(days=3)))
+    return Estate(tmp_path, start_date=str(clock.now().date() - timedelta(days=3)))
 
 
 @pytest.fixture
 def earlier():
-    return utc_now() - timedelta(hours=1)
+    return clock.now() - timedelta(hours=1)
 
 
 def test_two_bigquery_projects_as_two_connections_share_a_column_edge(estate, bigquery_emulator, monkeypatch):

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Window
+from lineage_assets.model import clock
 from lineage_assets_tests.connectors.clouds.athena_api import (
     arguments,
     operation,
@@ -19,7 +19,7 @@ from lineage_assets_tests.emulators import keep_clients_local, need_driver
 
 def stage(request, folder, patch):
     keep_clients_local(patch, folder)
-    url, began = request.getfixturevalue("moto_url"), utc_now()
+    url, began = request.getfixturevalue("moto_url"), clock.now()
     failed_id = _fill(need_driver("boto3", "athena").Session("dummy", "dummy", region_name="eu-west-1"), url)
     status = {"State": "FAILED", "SubmissionDateTime": millis(began) / 1000}
     failed = {"QueryExecution": {"QueryExecutionId": failed_id, "Query": FAILED, "Status": status}}

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Window
+from lineage_assets.model import clock
 from lineage_assets_tests.connectors.clouds.bigquery_api import refusal
 from lineage_assets_tests.connectors.clouds.service import CUT, Service, unreachable
 from lineage_assets_tests.connectors.contract.stage import FAILED, LOAD, READ, Stage
@@ -16,7 +16,7 @@ PROJECT = "contract"
 
 def stage(request, folder, patch):
     keep_clients_local(patch, folder)
-    emulator, began = request.getfixturevalue("bigquery_emulator"), utc_now()
+    emulator, began = request.getfixturevalue("bigquery_emulator"), clock.now()
     emulator.client(PROJECT).create_dataset("sales")
     emulator.run(
         PROJECT,

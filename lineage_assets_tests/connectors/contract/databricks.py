@@ -3,8 +3,8 @@
 from contextlib import nullcontext
 from datetime import timedelta
 
-from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Window
+from lineage_assets.model import clock
 from lineage_assets_tests.connectors.clouds.databricks_api import HISTORY, DatabricksApi, refusal
 from lineage_assets_tests.connectors.clouds.service import CUT, unreachable
 from lineage_assets_tests.connectors.contract.stage import FAILED, LOAD, READ, WRONG_SECRET, Stage
@@ -14,7 +14,7 @@ from lineage_assets_tests.emulators import keep_clients_local, need_driver
 def stage(request, folder, patch):
     keep_clients_local(patch, folder)
     need_driver("databricks.sdk", "databricks")
-    now = utc_now()
+    now = clock.now()
     with DatabricksApi() as api:
         api.catalog("shop", "sales")
         api.catalog("system", "query", catalog_type="SYSTEM_CATALOG")

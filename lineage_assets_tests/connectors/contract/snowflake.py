@@ -3,8 +3,8 @@
 from contextlib import nullcontext
 from datetime import timedelta
 
-from lineage_assets.connectors.live.history import utc_now
 from lineage_assets.connectors.protocol import Window
+from lineage_assets.model import clock
 from lineage_assets_tests.connectors.clouds.service import CUT, unreachable
 from lineage_assets_tests.connectors.clouds.snowflake_api import SnowflakeApi, refusal, sql_of
 from lineage_assets_tests.connectors.contract.stage import FAILED, LOAD, READ, WRONG_SECRET, Stage
@@ -13,7 +13,7 @@ from lineage_assets_tests.emulators import keep_clients_local
 
 def stage(request, folder, patch):
     keep_clients_local(patch, folder)
-    now = utc_now().replace(microsecond=0)
+    now = clock.now().replace(microsecond=0)
     with SnowflakeApi(request.getfixturevalue("snowflake_emulator"), "CONTRACT") as api:
         api.create(
             "CREATE TABLE orders (id INT, amount NUMBER(10, 2))",

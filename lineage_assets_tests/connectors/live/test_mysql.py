@@ -5,6 +5,7 @@ import pytest
 
 from lineage_assets.connectors.live import history
 from lineage_assets.connectors.protocol import Window
+from lineage_assets.model import clock
 from lineage_assets.model.catalog import Remote, Server
 from lineage_assets.model.errors import SourceError, TransientSourceError
 from lineage_assets.model.names import TableName
@@ -90,7 +91,7 @@ def test_the_database_is_replayed_from_before_the_window_and_outside_the_filter(
 def test_a_session_in_another_time_zone_keeps_its_database_and_is_within_the_lateness(mysql_server, options):
     mysql_server.run("my_main", "SET time_zone = '-08:00'", "SELECT a AS zoned FROM t")
     with opened(options) as warehouse:
-        now = history.utc_now()
+        now = clock.now()
         window = Window(now - warehouse.lateness, now)
     assert row_with(mined(options, window)[0], "AS zoned")["schema_name"] == "my_main"
 
