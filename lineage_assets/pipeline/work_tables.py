@@ -105,6 +105,7 @@ class Replay:
         done = meaning.effects
         uses = self._uses[meaning] = []
         empties, if_absent = emptied(meaning.outline), created_if_absent(meaning.outline)
+        overwrites = overwritten(meaning.outline)
         for name in sorted(done.reads | done.writes | done.removes, key=str):
             temp = None
             if name.server == MAYBE_TEMP:
@@ -124,7 +125,7 @@ class Replay:
                 creates_temp=name in done.temporary,
                 removes=name in done.removes,
                 empties=table in empties,
-                overwrites=table in overwritten(meaning.outline),
+                overwrites=table in overwrites,
                 if_absent=table in if_absent,
                 hollows=(name in done.creates or table in empties) and done.reads <= {name},
             )
